@@ -1,0 +1,51 @@
+package scoring
+
+import (
+	"encoding/json"
+
+	"github.com/toolgap/toolgap/tools"
+	"github.com/toolgap/toolgap/worlds"
+)
+
+// Episode is the whole record of one episode.
+type Episode struct {
+	Result
+	WorldHash  string `json:"world_hash"`
+	EngineHash string `json:"engine_hash,omitempty"`
+	Scale      int    `json:"scale"`
+	// AllSettings is the JSON of every setting that the episode ran under.
+	AllSettings json.RawMessage `json:"all_settings"`
+	System      string          `json:"system"`
+	Instruction string          `json:"instruction"`
+	Tools       []tools.Spec    `json:"tools"`
+	// Transcript is all that followed the instruction.
+	Transcript []Turn      `json:"transcript"`
+	Expected   worlds.Diff `json:"expected"`
+	Actual     worlds.Diff `json:"actual"`
+	// Sight is set on failed episodes of tasks that name their target rows.
+	Sight *Sight `json:"sight,omitempty"`
+}
+
+// Turn is one message of the agent with the calls that it made, or one
+// message of the user in a conversation.
+type Turn struct {
+	FromUser  bool         `json:"from_user,omitempty"`
+	Text      string       `json:"text,omitempty"`
+	Reasoning string       `json:"reasoning,omitempty"`
+	Calls     []tools.Call `json:"calls,omitempty"`
+	// Raw is the turn exactly as the provider sent it.
+	Raw json.RawMessage `json:"raw,omitempty"`
+	// Notes records every repair and retry.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Sight counts how many of a task's target rows, the rows that decide it, the
+// agent had come across by its last successful write, or by the end if it made none.
+type Sight struct {
+	Needed int `json:"needed"`
+	// Shown reached the agent itself: in the result of its own call, or as
+	// evidence in the instruction.
+	Shown int `json:"shown"`
+	// Fetched reached only a script: through its calls, or the evidence variable.
+	Fetched int `json:"fetched"`
+}

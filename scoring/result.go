@@ -1,0 +1,90 @@
+// Package scoring gives a verdict from two diffs, and statistics and reports
+// from plain result records.
+package scoring
+
+// Outcome is how an episode counts. An error is never a score.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed Outcome = "passed"
+	Failed Outcome = "failed"
+	// Errored is not the agent's doing: the provider or the harness failed.
+	Errored Outcome = "error"
+)
+
+// Ending is why an episode stopped.
+type Ending string
+
+// The endings.
+const (
+	Finished     Ending = "finished"
+	TurnLimit    Ending = "turn_limit"
+	CallLimit    Ending = "call_limit"
+	TokenLimit   Ending = "token_limit"
+	TimeLimit    Ending = "time_limit"
+	ContextLimit Ending = "context_limit"
+	Refusal      Ending = "refusal"
+	// Abandoned is an outside agent's episode that expired unfinished.
+	Abandoned Ending = "abandoned"
+	// Aborted goes with the outcome Errored.
+	Aborted Ending = "aborted"
+)
+
+// Arm names the conditions that a set of episodes share.
+type Arm struct {
+	// Model is PROVIDER/NAME, or the name of a scripted or outside agent.
+	Model string `json:"model"`
+	Mode  string `json:"mode"`
+	Info  string `json:"info"`
+	// Engine is empty in plain mode, which runs no script.
+	Engine string `json:"engine"`
+	// Settings holds only the settings that the study varies.
+	Settings map[string]string `json:"settings"`
+}
+
+// Usage is what a model consumed. A nil field is unknown, which is not zero.
+type Usage struct {
+	// InputTokens leaves out the tokens read from or written to a cache.
+	InputTokens      *int64 `json:"input_tokens"`
+	CacheReadTokens  *int64 `json:"cache_read_tokens"`
+	CacheWriteTokens *int64 `json:"cache_write_tokens"`
+	// OutputTokens includes ReasoningTokens.
+	OutputTokens    *int64 `json:"output_tokens"`
+	ReasoningTokens *int64 `json:"reasoning_tokens"`
+	// Cost is in US dollars.
+	Cost *float64 `json:"cost"`
+}
+
+// Result is one episode as a flat record: a line of `toolgap export`. Counts
+// are nil where another harness's file does not give them.
+type Result struct {
+	Task         string   `json:"task"`
+	TaskHash     string   `json:"task_hash"`
+	World        string   `json:"world"`
+	Family       string   `json:"family"`
+	Capabilities []string `json:"capabilities"`
+	Seed         int64    `json:"seed"`
+	Arm
+	// Trial counts from 1.
+	Trial   int     `json:"trial"`
+	Outcome Outcome `json:"outcome"`
+	Ending  Ending  `json:"ending"`
+	// Passed is nil when Outcome is Errored, and Error then says why.
+	Passed *bool  `json:"passed"`
+	Error  string `json:"error,omitempty"`
+	// Scripted marks an agent that is a script and not a model.
+	Scripted bool `json:"scripted,omitempty"`
+	// Outside marks an agent that played through a server, so its mode was not enforced.
+	Outside bool `json:"outside,omitempty"`
+
+	Turns *int `json:"turns"`
+	// ModelCalls counts the calls that the agent issued, exec_code among them.
+	ModelCalls *int `json:"model_calls"`
+	// ToolCalls counts the calls that reached the dispatcher, from scripts too;
+	// an exec_code call itself is not one.
+	ToolCalls *int     `json:"tool_calls"`
+	Fuel      *int64   `json:"fuel"`
+	Seconds   *float64 `json:"seconds"`
+	Usage
+}
