@@ -2,6 +2,13 @@
 // from plain result records.
 package scoring
 
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
 // Outcome is how an episode counts. An error is never a score.
 type Outcome string
 
@@ -43,6 +50,23 @@ type Arm struct {
 	Settings map[string]string `json:"settings"`
 }
 
+// Name is unique to the arm, as in "openai/gpt-5 code evidence python page_size=5".
+// It leaves out the usual info, hidden.
+func (a Arm) Name() string {
+	parts := []string{a.Model, a.Mode, a.Info, a.Engine}
+	if a.Info == "hidden" {
+		parts[2] = ""
+	}
+	for _, setting := range slices.Sorted(maps.Keys(a.Settings)) {
+		value := a.Settings[setting]
+		if strings.ContainsAny(value, " \t\n\"") {
+			value = strconv.Quote(value)
+		}
+		parts = append(parts, setting+"="+value)
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
 // Usage is what a model consumed. A nil field is unknown, which is not zero.
 type Usage struct {
 	// InputTokens leaves out the tokens read from or written to a cache.
@@ -73,6 +97,8 @@ type Result struct {
 	// Passed is nil when Outcome is Errored, and Error then says why.
 	Passed *bool  `json:"passed"`
 	Error  string `json:"error,omitempty"`
+	// Cause is set on failed episodes.
+	Cause Cause `json:"cause,omitempty"`
 	// Scripted marks an agent that is a script and not a model.
 	Scripted bool `json:"scripted,omitempty"`
 	// Outside marks an agent that played through a server, so its mode was not enforced.
@@ -87,4 +113,6 @@ type Result struct {
 	Fuel      *int64   `json:"fuel"`
 	Seconds   *float64 `json:"seconds"`
 	Usage
+	// Trace is nil where the calls are not known.
+	Trace *Trace `json:"trace,omitempty"`
 }

@@ -1,0 +1,103 @@
+package scoring
+
+import (
+	"slices"
+
+	"github.com/toolgap/toolgap/tools"
+)
+
+// Cause is why an episode failed, as far as its trace shows.
+type Cause string
+
+// The causes, in the order in which Diagnose tries them.
+const (
+	// Looped ended on the same call, repeated for the same answer.
+	Looped Cause = "looped"
+	// HitLimit ran out of turns, calls, tokens, time or context.
+	HitLimit Cause = "hit_limit"
+	// GaveUp refused the task or abandoned it.
+	GaveUp Cause = "gave_up"
+	// ScriptError stopped on a script that failed, with the work unfinished.
+	ScriptError Cause = "script_error"
+	// NoWrite made no write that succeeded.
+	NoWrite Cause = "no_write"
+	// ActedEarly wrote without having come across every target row.
+	ActedEarly Cause = "acted_early"
+	// MissedShown was shown every target row, and left changes out.
+	MissedShown Cause = "missed_shown"
+	// MissedFetched is MissedShown where some target rows reached only a script.
+	MissedFetched Cause = "missed_fetched"
+	// ChangedTooMuch made every expected change, and others.
+	ChangedTooMuch Cause = "changed_too_much"
+	// WrongValues wrote other values than expected, or other rows in place of the expected ones.
+	WrongValues Cause = "wrong_values"
+	// Undetermined is a failure whose trace does not settle its cause.
+	Undetermined Cause = "undetermined"
+)
+
+// Diagnose fills in the cause of an episode that Grade has failed.
+func Diagnose(e *Episode) {
+	if e.Outcome == Failed {
+		e.Cause = causeOf(e)
+	}
+}
+
+func causeOf(e *Episode) Cause {
+	var calls []tools.Call
+	for _, turn := range e.Transcript {
+		if !turn.FromUser {
+			calls = append(calls, turn.Calls...)
+		}
+	}
+	if e.Trace == nil {
+		return Undetermined
+	}
+	missing, extra, wrong := e.Trace.MissingRows > 0, e.Trace.ExtraRows > 0, e.Trace.WrongRows > 0
+	switch {
+	case endsInLoop(calls) && (missing || e.Ending != Finished):
+		return Looped
+	case e.Ending == Refusal || e.Ending == Abandoned:
+		return GaveUp
+	case e.Ending != Finished:
+		return HitLimit
+	case missing && len(calls) > 0 && calls[len(calls)-1].Failure == tools.ScriptFailed:
+		return ScriptError
+	case missing && e.Actual.Changes() == 0 && !slices.ContainsFunc(calls, wrote):
+		return NoWrite
+	case e.Sight != nil && e.Sight.Shown+e.Sight.Fetched < e.Sight.Needed:
+		return ActedEarly
+	case wrong, missing && extra:
+		return WrongValues
+	case extra:
+		return ChangedTooMuch
+	case !missing || e.Sight == nil || e.Sight.Needed == 0:
+		return Undetermined
+	case e.Sight.Fetched > 0:
+		return MissedFetched
+	}
+	return MissedShown
+}
+
+func wrote(call tools.Call) bool {
+	if call.Script != nil {
+		return slices.ContainsFunc(call.Script.Calls, wrote)
+	}
+	return call.Writes && call.Failure == ""
+}
+
+// endsInLoop looks for one call that makes up half of the last eight. A retry
+// after a transient fault is what the error asks for, and is no loop.
+func endsInLoop(calls []tools.Call) bool {
+	const window, repeats = 8, 4
+	counts := map[read]int{}
+	for _, call := range calls[max(0, len(calls)-window):] {
+		if call.Failure == tools.Transient || call.Failure == tools.OverBudget {
+			continue
+		}
+		this := readOf(call)
+		if counts[this]++; counts[this] == repeats {
+			return true
+		}
+	}
+	return false
+}

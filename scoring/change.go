@@ -1,0 +1,113 @@
+package scoring
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/worlds"
+)
+
+// Change is one row of a diff.
+type Change struct {
+	Table string `json:"table"`
+	// Action is insert, delete or update.
+	Action  string   `json:"action"`
+	Columns []string `json:"columns"`
+	// Row is the row inserted or deleted, or as an update left it.
+	Row worlds.Row `json:"row"`
+	// Before is set on updates.
+	Before worlds.Row `json:"before,omitempty"`
+	key    []int
+}
+
+// Mismatch is a row that was changed to other values than expected.
+type Mismatch struct {
+	Expected Change `json:"expected"`
+	Actual   Change `json:"actual"`
+	// Columns names those that differ.
+	Columns []string `json:"columns"`
+}
+
+// Changes lists a diff row by row.
+func Changes(diff worlds.Diff) []Change {
+	all := make([]Change, 0, diff.Changes())
+	for _, t := range diff {
+		for _, row := range t.Inserted {
+			all = append(all, Change{t.Table, "insert", t.Columns, row, nil, t.Key})
+		}
+		for _, row := range t.Deleted {
+			all = append(all, Change{t.Table, "delete", t.Columns, row, nil, t.Key})
+		}
+		for _, update := range t.Updated {
+			all = append(all, Change{t.Table, "update", t.Columns, update.After, update.Before, t.Key})
+		}
+	}
+	return all
+}
+
+func (c Change) identity(rename renaming) string {
+	return append(worlds.Row{c.Table, c.Action, int64(len(c.Row))}, rename.row(slices.Concat(c.Row, c.Before))...).Identity()
+}
+
+// address is the same for two changes that do the same thing to the same row.
+func (c Change) address(rename renaming) string {
+	return append(worlds.Row{c.Table, c.Action}, rename.row(c.Row.Pick(c.key))...).Identity()
+}
+
+func (c Change) newKeys() []worlds.NewKey {
+	var keys []worlds.NewKey
+	for _, row := range []worlds.Row{c.Row, c.Before} {
+		for _, value := range row {
+			if key, ok := value.(worlds.NewKey); ok {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+func sameValue(a, b any) bool { return worlds.Row{a}.Identity() == worlds.Row{b}.Identity() }
+
+// String shows the whole of an inserted or deleted row, and of an updated one
+// its key and what changed.
+func (c Change) String() string {
+	var cells []string
+	for i, column := range c.Columns {
+		switch {
+		case c.Before == nil || slices.Contains(c.key, i):
+			cells = append(cells, column+"="+literal(c.Row[i]))
+		case !sameValue(c.Before[i], c.Row[i]):
+			cells = append(cells, column+"="+literal(c.Before[i])+"→"+literal(c.Row[i]))
+		}
+	}
+	return c.Action + " " + c.Table + " (" + strings.Join(cells, ", ") + ")"
+}
+
+// String shows the row's key and the values that differ.
+func (m Mismatch) String() string {
+	var key, cells []string
+	for i, column := range m.Actual.Columns {
+		switch {
+		case slices.Contains(m.Actual.key, i):
+			key = append(key, column+"="+literal(m.Actual.Row[i]))
+		case slices.Contains(m.Columns, column):
+			cells = append(cells, column+" is "+literal(m.Actual.Row[i])+", expected "+literal(m.Expected.Row[i]))
+		}
+	}
+	return m.Actual.Action + " " + m.Actual.Table + " (" + strings.Join(key, ", ") + "): " + strings.Join(cells, "; ")
+}
+
+func literal(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return "NULL"
+	case string:
+		return fmt.Sprintf("%q", v)
+	case []byte:
+		return fmt.Sprintf("x'%x'", v)
+	case worlds.NewKey:
+		return "new:" + v.ID
+	}
+	return fmt.Sprint(value)
+}
