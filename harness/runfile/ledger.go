@@ -1,0 +1,81 @@
+package runfile
+
+import (
+	"time"
+
+	"github.com/toolgap/toolgap/scoring"
+)
+
+// Request is one request to a model, whether or not it succeeded.
+type Request struct {
+	// Key, if set, makes it safe to log the request twice.
+	Key string
+	At  time.Time
+	// Slot is the episode that it served; zero for a check at start-up.
+	Slot Slot
+	// Role is the part that the model played, such as "agent".
+	Role    string
+	Model   string
+	Error   string
+	Seconds float64
+	scoring.Usage
+}
+
+// Log adds a request to the ledger at once, so that what an unfinished episode
+// spent is not forgotten.
+func (f *File) Log(r Request) error {
+	return f.write(func() error {
+		return f.exec(`INSERT OR IGNORE INTO ledger (arm, key, at, task, trial, role, model, error, seconds,
+			input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens, cost)
+			VALUES ((SELECT id FROM arms`+whereArm+`), nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			armColumns(r.Slot.Arm, r.Key, timestamp(r.At), r.Slot.Task, r.Slot.Trial, r.Role, r.Model, r.Error, r.Seconds,
+				r.InputTokens, r.CacheReadTokens, r.CacheWriteTokens, r.OutputTokens, r.ReasoningTokens, r.Cost)...)
+	})
+}
+
+// Spend is a total over requests.
+type Spend struct {
+	Requests, Failed int
+	// Tokens counts input, cached and output tokens, where they were reported.
+	Tokens int64
+	// Cost is in US dollars, over the requests whose cost is known.
+	Cost float64
+	// Unpriced and Uncounted are the successful requests of unknown cost and of
+	// unknown size. If there are any, Cost and Tokens are only lower bounds.
+	Unpriced, Uncounted int
+}
+
+// Add counts one more request.
+func (s *Spend) Add(r Request) {
+	s.Requests++
+	for _, tokens := range []*int64{r.InputTokens, r.CacheReadTokens, r.CacheWriteTokens, r.OutputTokens} {
+		if tokens != nil {
+			s.Tokens += *tokens
+		}
+	}
+	if r.Cost != nil {
+		s.Cost += *r.Cost
+	}
+	if r.Error != "" {
+		s.Failed++
+		return
+	}
+	if r.Cost == nil {
+		s.Unpriced++
+	}
+	if r.InputTokens == nil || r.OutputTokens == nil {
+		s.Uncounted++
+	}
+}
+
+// Spent totals the ledger: every request of every attempt at the run.
+func (f *File) Spent() (spend Spend, err error) {
+	_, err = list(f, "SELECT error, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, cost FROM ledger",
+		func(row scanner, _ *struct{}) error {
+			var r Request
+			err := row.Scan(&r.Error, &r.InputTokens, &r.CacheReadTokens, &r.CacheWriteTokens, &r.OutputTokens, &r.Cost)
+			spend.Add(r)
+			return err
+		})
+	return spend, err
+}

@@ -1,0 +1,149 @@
+package runfile
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/toolgap/toolgap/scoring"
+)
+
+// Slot names one episode of a run.
+type Slot struct {
+	Arm   scoring.Arm
+	Task  string
+	Trial int
+}
+
+// SlotOf names the episode that a result came from.
+func SlotOf(result scoring.Result) Slot {
+	return Slot{Arm: result.Arm, Task: result.Task, Trial: result.Trial}
+}
+
+// Plan is a set of episodes to add to a run.
+type Plan struct {
+	// Study is kept as a note of what was asked for. It never holds a key.
+	Study json.RawMessage
+	// Varied names settings to add to the label of every arm in the file that
+	// has them among its conditions: an arm is then found again by a study
+	// that varies what an earlier one held fixed.
+	Varied []string
+	Arms   []Arm
+	Tasks  []Task
+	Trials int
+	// Skip, if set, leaves a task out of an arm. Its arguments are positions.
+	Skip func(arm, task int) bool
+}
+
+// Planned is an episode of a Plan, by its arm's and its task's position there.
+type Planned struct {
+	// ID is the episode's number in the file, which never changes.
+	ID               int64
+	Arm, Task, Trial int
+	// Outcome is empty if the episode has not been played.
+	Outcome scoring.Outcome
+}
+
+// Add adds those of the plan's episodes that the file lacks, and returns all of
+// them, by trial, then task, then arm. After an ErrChanged the file is as it was.
+func (f *File) Add(plan Plan) (episodes []Planned, err error) {
+	err = f.write(func() error {
+		if err := f.relabel(plan.Varied); err != nil {
+			return err
+		}
+		arms, err := addAll(plan.Arms, f.addArm)
+		if err != nil {
+			return err
+		}
+		tasks, err := addAll(plan.Tasks, f.addTask)
+		if err != nil {
+			return err
+		}
+		for trial := 1; trial <= plan.Trials; trial++ {
+			for task := range tasks {
+				for arm := range arms {
+					if plan.Skip != nil && plan.Skip(arm, task) {
+						continue
+					}
+					episode := Planned{Arm: arm, Task: task, Trial: trial}
+					if episode.ID, episode.Outcome, err = f.addEpisode(arms[arm], tasks[task], trial); err != nil {
+						return err
+					}
+					episodes = append(episodes, episode)
+				}
+			}
+		}
+		if plan.Study == nil {
+			return nil
+		}
+		return f.exec("INSERT INTO studies (at, study) SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM studies WHERE study = ?2)",
+			timestamp(time.Now()), string(plan.Study))
+	})
+	return episodes, err
+}
+
+func addAll[T any](items []T, add func(T) (int64, error)) (ids []int64, err error) {
+	ids = make([]int64, len(items))
+	for i, item := range items {
+		if ids[i], err = add(item); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+func (f *File) addEpisode(arm, task int64, trial int) (id int64, outcome scoring.Outcome, err error) {
+	if err := f.exec("INSERT OR IGNORE INTO episodes (arm, task, trial) VALUES (?, ?, ?)", arm, task, trial); err != nil {
+		return 0, "", err
+	}
+	err = f.row("SELECT id, coalesce(outcome, '') FROM episodes WHERE arm = ? AND task = ? AND trial = ?", arm, task, trial).Scan(&id, &outcome)
+	return id, outcome, err
+}
+
+func (f *File) relabel(varied []string) error {
+	arms, err := f.arms()
+	if err != nil {
+		return err
+	}
+	for _, arm := range arms {
+		for _, name := range varied {
+			if value, ok := arm.Conditions[name]; ok {
+				arm.Settings[name] = value
+			}
+		}
+		if err := f.exec("UPDATE arms SET settings = ?1 WHERE id = ?2 AND settings != ?1", object(arm.Settings), arm.id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Start gives the next trial number of a task in an arm, and counts that
+// episode as planned: if it is never saved, reports show it as missing. No two
+// calls get the same number, even in different processes.
+func (f *File) Start(arm Arm, task Task) (trial int, err error) {
+	err = f.write(func() error {
+		armID, err := f.addArm(arm)
+		if err != nil {
+			return err
+		}
+		taskID, err := f.addTask(task)
+		if err != nil {
+			return err
+		}
+		return f.row(`INSERT INTO episodes (arm, task, trial)
+			SELECT ?1, ?2, coalesce(max(trial), 0) + 1 FROM episodes WHERE arm = ?1 AND task = ?2 RETURNING trial`,
+			armID, taskID).Scan(&trial)
+	})
+	return trial, err
+}
+
+// Missing lists the episodes that were planned or started and have no record.
+func (f *File) Missing() ([]Slot, error) {
+	return list(f, `SELECT model, mode, info, engine, settings, tasks.name, trial
+		FROM episodes JOIN arms ON arms.id = arm JOIN tasks ON tasks.id = task WHERE outcome IS NULL ORDER BY episodes.id`,
+		func(row scanner, s *Slot) error {
+			return row.Scan(&s.Arm.Model, &s.Arm.Mode, &s.Arm.Info, &s.Arm.Engine, f.jsonInto(&s.Arm.Settings), &s.Task, &s.Trial)
+		})
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
