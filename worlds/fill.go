@@ -1,0 +1,107 @@
+package worlds
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/toolgap/toolgap/worlds/internal/sqlite"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+const (
+	schemaFile = "schema.sql"
+	fillFile   = "fill.yaml"
+)
+
+type fillStep struct {
+	Table, SQL yamlfile.Text
+}
+
+// fill returns the filled database, followed by a hash of its rows. The file's
+// own bytes would not do for that: they change with SQLite's version.
+func (w *World) fill(ctx context.Context) ([]byte, error) {
+	if w.files[schemaFile] == nil {
+		return nil, w.Problem(schemaFile, 0, "it is missing: add it, or name a ready SQLite file with `database:` in %s", manifestFile)
+	}
+	var steps []fillStep
+	if err := w.Decode(fillFile, &steps); err != nil {
+		return nil, err
+	}
+	conn, err := sqlite.Open(sqlite.Options{
+		Growth: maxDatabaseBytes, CacheKiB: 64 << 10, Clock: w.Clock, Functions: w.fillFunctions(),
+		Limits: sqlite.Limits{Steps: 300e6 * int64(w.Scale), Memory: 512 << 20, Watchdog: 5 * time.Minute},
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	if err := conn.Exec(ctx, sqlite.Define, string(w.files[schemaFile]), nil); err != nil {
+		return nil, w.sqlProblem(schemaFile, 0, err)
+	}
+	tables, err := readSchema(ctx, conn)
+	if err != nil {
+		return nil, w.sqlProblem(schemaFile, 0, err)
+	}
+	if err := w.runSteps(ctx, conn, tables, steps); err != nil {
+		return nil, err
+	}
+	// The planner gets row counts; STAT4's samples would only slow every fork's start.
+	if err := conn.Exec(ctx, sqlite.Trusted, "COMMIT; ANALYZE main; DROP TABLE IF EXISTS sqlite_stat4", nil); err != nil {
+		return nil, err
+	}
+	if err := w.checkInvariants(ctx, conn); err != nil {
+		return nil, err
+	}
+	sum := sha256.New()
+	sum.Write(w.files[schemaFile])
+	for _, t := range tables {
+		sum.Write([]byte(t.Name))
+		scan := fmt.Sprintf("SELECT %s FROM %s NOT INDEXED", quoteNames(t.Columns), QuoteName(t.Name))
+		err = errors.Join(err, conn.Query(ctx, sqlite.Trusted, scan, nil, func(s *sqlite.Statement) error {
+			_, err := sum.Write([]byte(Row(s.Values()).Identity()))
+			return err
+		}))
+	}
+	return sum.Sum(conn.Image()), err
+}
+
+func (w *World) runSteps(ctx context.Context, conn *sqlite.Conn, tables schema, steps []fillStep) error {
+	var written []*Table
+	for _, step := range steps {
+		if t := tables.table(step.Table.Value); t != nil {
+			written = append(written, t)
+		} else if step.Table.Value != "" {
+			return w.Problem(fillFile, step.Table.Line, "%w", tables.unknown(step.Table.Value))
+		}
+	}
+	order := append(tables.parentsFirst(written), nil)
+	slices.SortStableFunc(steps, func(a, b fillStep) int {
+		return slices.Index(order, tables.table(a.Table.Value)) - slices.Index(order, tables.table(b.Table.Value))
+	})
+	if err := conn.Exec(ctx, sqlite.Trusted, "BEGIN; PRAGMA defer_foreign_keys=ON", nil); err != nil {
+		return err
+	}
+	for _, step := range steps {
+		if err := conn.Exec(ctx, sqlite.Define, step.SQL.Value, Parameters{"scale": w.Scale}); err != nil {
+			return w.sqlProblem(fillFile, step.SQL.Line, err)
+		}
+	}
+	orphans, err := trustedRows(ctx, conn, `SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2`, nil)
+	problems := []error{w.sqlProblem(schemaFile, 0, err)}
+	for _, orphan := range orphans {
+		problems = append(problems, w.Problem(fillFile, 0, "%d rows of %s refer to no row of %s: choose parents with a query", orphan[2], orphan[0], orphan[1]))
+	}
+	return errors.Join(problems...)
+}
+
+// sqlProblem blames a line of the pack for an error, unless the run was cancelled.
+func (p *Pack) sqlProblem(name string, line int, err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return p.Problem(name, line, "%w", err)
+}

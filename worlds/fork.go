@@ -1,0 +1,177 @@
+package worlds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/toolgap/toolgap/worlds/internal/sqlite"
+)
+
+const (
+	maxForkGrowth = 256 << 20
+	// maxResultBytes bounds what Rows holds in memory.
+	maxResultBytes = 128 << 20
+)
+
+// Parameters are the values of a statement's :names.
+type Parameters = map[string]any
+
+// Fork is a private copy of a world. It is not safe for concurrent use. Its SQL
+// may read and change rows, and nothing else, within limits of steps and memory.
+type Fork struct {
+	world   *World
+	conn    *sqlite.Conn
+	journal journal
+}
+
+func (w *World) connect() (*sqlite.Conn, error) {
+	return sqlite.Open(sqlite.Options{
+		Image: w.image, Growth: maxForkGrowth, CacheKiB: 256, Clock: w.Clock, Functions: randomFunctions(w.Seed),
+		Limits: sqlite.Limits{Steps: 200e6, Memory: 256 << 20, Watchdog: 2 * time.Minute},
+	})
+}
+
+// Fork copies the world, at a cost that does not grow with its size.
+func (w *World) Fork() (*Fork, error) {
+	conn, err := w.connect()
+	if err != nil {
+		return nil, err
+	}
+	f := &Fork{world: w, conn: conn, journal: journal{schema: w.schema}}
+	conn.OnChange(f.journal.record)
+	return f, nil
+}
+
+// Close frees the fork.
+func (f *Fork) Close() { f.conn.Close() }
+
+// Image returns the fork as it stands, as the bytes of an SQLite file.
+func (f *Fork) Image() []byte { return f.conn.Image() }
+
+// Cursor is the current row of a query.
+type Cursor struct{ statement *sqlite.Statement }
+
+// Columns names the query's columns.
+func (c Cursor) Columns() []string { return c.statement.Columns }
+
+// Value returns one column.
+func (c Cursor) Value(column int) any { return c.statement.Value(column) }
+
+// ErrStop ends a Query without error when its callback returns it.
+var ErrStop = sqlite.ErrStop
+
+// Query runs one SELECT and hands each row to visit, which must not use the fork.
+func (f *Fork) Query(ctx context.Context, sql string, parameters Parameters, visit func(Cursor) error) error {
+	return f.conn.Query(ctx, sqlite.Read, sql, parameters, func(s *sqlite.Statement) error { return visit(Cursor{s}) })
+}
+
+// Rows runs one SELECT and returns its first rows, at most limit of them.
+func (f *Fork) Rows(ctx context.Context, sql string, parameters Parameters, limit int) (rows []Row, err error) {
+	size := 0
+	err = f.conn.Query(ctx, sqlite.Read, sql, parameters, func(s *sqlite.Statement) error {
+		row := Row(s.Values())
+		if size += row.size(); size > maxResultBytes {
+			return &sqlite.Error{Message: fmt.Sprintf("the query returns over %d MiB: narrow it", maxResultBytes>>20)}
+		}
+		if rows = append(rows, row); len(rows) >= limit {
+			return ErrStop
+		}
+		return nil
+	})
+	return rows, err
+}
+
+// Let runs one SELECT and adds the columns of its first row to parameters, as NULL if it has none.
+func (f *Fork) Let(ctx context.Context, sql string, parameters Parameters) error {
+	shape, err := f.Describe(sql, false)
+	if err != nil {
+		return err
+	}
+	rows, err := f.Rows(ctx, sql, parameters, 1)
+	if err != nil {
+		return err
+	}
+	first := append(rows, make(Row, len(shape.Columns)))[0]
+	for i, name := range shape.Columns {
+		parameters[name] = first[i]
+	}
+	return nil
+}
+
+// Exec runs statements that change rows.
+func (f *Fork) Exec(ctx context.Context, sql string, parameters Parameters) error {
+	return f.conn.Exec(ctx, sqlite.Write, sql, parameters)
+}
+
+// Shape is what some SQL takes and gives.
+type Shape struct {
+	Parameters []string
+	Columns    []string
+}
+
+// Describe compiles sql without running it.
+func (f *Fork) Describe(sql string, writes bool) (shape Shape, err error) {
+	access := sqlite.Read
+	if writes {
+		access = sqlite.Write
+	}
+	statements, err := f.conn.Prepare(access, sql)
+	for _, s := range statements {
+		shape.Parameters, shape.Columns = append(shape.Parameters, s.Parameters...), s.Columns
+	}
+	return shape, err
+}
+
+// Transact keeps the changes that work makes only if it succeeds.
+func (f *Fork) Transact(work func() error) error {
+	control := func(sql string) error { return f.conn.Exec(context.Background(), sqlite.Trusted, sql, nil) }
+	if err := control("BEGIN"); err != nil {
+		return err
+	}
+	mark := f.journal.mark()
+	err := work()
+	if err == nil {
+		err = control("COMMIT")
+	}
+	if err != nil {
+		f.journal.rewind(mark)
+		if f.conn.InTransaction() {
+			return errors.Join(err, control("ROLLBACK"))
+		}
+	}
+	return err
+}
+
+var errTried = errors.New("tried")
+
+// Try returns the diff that the fork would have after work, and undoes it.
+func (f *Fork) Try(ctx context.Context, work func() error) (diff Diff, err error) {
+	err = f.Transact(func() (err error) {
+		if err = work(); err == nil {
+			diff, err = f.Diff(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		return errTried
+	})
+	if errors.Is(err, errTried) {
+		err = nil
+	}
+	return diff, err
+}
+
+func (r Row) size() int {
+	size := 16 * len(r)
+	for _, value := range r {
+		switch v := value.(type) {
+		case string:
+			size += len(v)
+		case []byte:
+			size += len(v)
+		}
+	}
+	return size
+}

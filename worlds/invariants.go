@@ -1,0 +1,35 @@
+package worlds
+
+import (
+	"context"
+	"errors"
+
+	"github.com/toolgap/toolgap/worlds/internal/sqlite"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+const invariantsFile = "invariants.yaml"
+
+type invariant struct {
+	Name string
+	SQL  yamlfile.Text
+}
+
+// CheckInvariants reports each of the pack's invariants that the fork breaks.
+func (f *Fork) CheckInvariants(ctx context.Context) error {
+	return f.world.checkInvariants(ctx, f.conn)
+}
+
+func (w *World) checkInvariants(ctx context.Context, conn *sqlite.Conn) error {
+	var problems []error
+	for _, rule := range w.invariants {
+		err := conn.Query(ctx, sqlite.Read, rule.SQL.Value, nil, func(s *sqlite.Statement) error {
+			example, _ := Row(s.Values()).MarshalJSON() // every value from SQLite has a JSON form
+			problems = append(problems, w.Problem(invariantsFile, rule.SQL.Line,
+				"the invariant %q is broken, by %.200s for one: mend what wrote that row", rule.Name, example))
+			return sqlite.ErrStop
+		})
+		problems = append(problems, w.sqlProblem(invariantsFile, rule.SQL.Line, err))
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,83 @@
+package worlds
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+// packFormat is the newest format of pack that this build reads.
+const packFormat = 1
+
+// Manifest is what world.yaml says.
+type Manifest struct {
+	Name        string
+	Version     string
+	Description string
+	Clock       time.Time
+	// Database names a ready SQLite file; without one, the world is filled.
+	Database   string
+	PolicyFile string
+
+	ungraded []yamlfile.Text
+	keys     yamlfile.Map[string]
+}
+
+// Policy returns the text of the pack's policy, if it has one.
+func (p *Pack) Policy() string { return strings.TrimSpace(string(p.files[p.PolicyFile])) }
+
+func (p *Pack) readManifest() error {
+	var file struct {
+		Format                        int
+		Version, Description          string
+		Name, Clock, Database, Policy yamlfile.Text
+		Ungraded                      []yamlfile.Text
+		Keys                          yamlfile.Map[string]
+	}
+	err := p.Decode(manifestFile, &file)
+	if file.Format > packFormat {
+		return p.Problem(manifestFile, 0, "it has format %d and this toolgap reads up to %d: upgrade toolgap", file.Format, packFormat)
+	} else if err != nil {
+		return err
+	}
+	var problems []error
+	complain := func(at yamlfile.Text, format string, args ...any) {
+		problems = append(problems, p.Problem(manifestFile, max(at.Line, 1), format, args...))
+	}
+	if !regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`).MatchString(file.Name.Value) {
+		complain(file.Name, "name %q: use lower-case letters, digits, - and _", file.Name.Value)
+	}
+	clock, ok := parseClock(file.Clock.Value)
+	if !ok {
+		complain(file.Clock, "clock %q: write it as 2026-03-18 09:30:00", file.Clock.Value)
+	}
+	inside := func(name yamlfile.Text) string {
+		if name.Value == "" {
+			return ""
+		}
+		clean := path.Clean(strings.ReplaceAll(name.Value, `\`, "/"))
+		if !fs.ValidPath(clean) {
+			complain(name, "%q lies outside the pack: copy the file into its folder", name.Value)
+		}
+		return clean
+	}
+	p.Manifest = Manifest{
+		Name: file.Name.Value, Version: file.Version, Description: strings.TrimSpace(file.Description), Clock: clock,
+		Database: inside(file.Database), PolicyFile: inside(file.Policy), ungraded: file.Ungraded, keys: file.Keys,
+	}
+	return errors.Join(problems...)
+}
+
+func parseClock(text string) (time.Time, bool) {
+	for _, layout := range []string{time.DateTime, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateOnly} {
+		if clock, err := time.Parse(layout, text); err == nil {
+			return clock.UTC(), true
+		}
+	}
+	return time.Time{}, false
+}
