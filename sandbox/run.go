@@ -1,0 +1,152 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/toolgap/toolgap/sandbox/internal/guest"
+)
+
+// turns bounds the scripts that compute at once, so that a crowd of them does
+// not run each other into the wall clock. A script gives up its turn during a
+// bound function, which may then run a script of its own.
+var turns = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
+
+// maxTraceback is the bytes of a traceback that are kept.
+const maxTraceback = 8 << 10
+
+// run meters one script and answers its messages.
+type run struct {
+	ctx     context.Context
+	session *Session
+	allowed usage
+	output  clip
+	calls   int
+	refused bool // a function returned ErrCallLimit
+
+	elapsed time.Duration
+	resumed time.Time // zero while the script has no turn
+}
+
+// refuse turns a script away that there is no budget to start.
+func (r *run) refuse(code string) (Result, bool) {
+	switch limit := r.session.limits.Source; {
+	case len(code) > limit:
+		return Result{Status: StatusError, Error: fmt.Sprintf(
+			"Not run: the script has %d bytes, and the source limit is %d. Split it, or compute the data that it spells out.",
+			len(code), limit)}, true
+	case len(code) > r.allowed.source:
+		return Result{Status: StatusError, Error: "Not run: the source limit for all scripts together is used up."}, true
+	case r.allowed.fuel <= 0:
+		return r.result(guest.Outcome{Stop: guest.StopFuel}), true
+	case r.allowed.time <= 0:
+		return r.result(guest.Outcome{Stop: guest.StopTimeout}), true
+	}
+	return Result{}, false
+}
+
+func (r *run) result(outcome guest.Outcome) Result {
+	result := Result{Status: StatusOK, Output: r.output.String(), Calls: r.calls, Fuel: outcome.Fuel, CPU: outcome.CPU}
+	if r.session.engine == Goja {
+		result.Fuel = 0
+	}
+	switch {
+	case outcome.Stop != "":
+		result.Status, result.Error = Status(outcome.Stop), r.explain(outcome.Stop)+stateNotices[outcome.State]
+	case outcome.State != guest.Kept:
+		result.Status, result.Error = StatusError, "Stopped: "+outcome.Error+"."+stateNotices[outcome.State]
+	case outcome.Error != "":
+		result.Status, result.Error = StatusError, clipped(outcome.Error, maxTraceback)
+	}
+	return result
+}
+
+// resume waits for a turn, and then starts the clock.
+func (r *run) resume() error {
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case turns <- struct{}{}:
+		r.resumed = time.Now()
+		return nil
+	case <-r.ctx.Done():
+		return r.ctx.Err()
+	}
+}
+
+func (r *run) pause() {
+	if !r.resumed.IsZero() {
+		r.elapsed += time.Since(r.resumed)
+		r.resumed = time.Time{}
+		<-turns
+	}
+}
+
+// TimeLeft implements guest.Host.
+func (r *run) TimeLeft() time.Duration {
+	if r.resumed.IsZero() {
+		return r.allowed.time - r.elapsed
+	}
+	return r.allowed.time - r.elapsed - time.Since(r.resumed)
+}
+
+// Handle implements guest.Host.
+func (r *run) Handle(kind guest.Kind, body []byte) ([]byte, error) {
+	switch kind {
+	case guest.Print:
+		r.output.write(body)
+		if r.output.total > r.allowed.printed {
+			return nil, guest.StopOutput
+		}
+		return nil, nil
+	case guest.Call:
+		return r.call(body)
+	}
+	return nil, guest.ErrChannel
+}
+
+func (r *run) call(body []byte) ([]byte, error) {
+	if len(body) > guest.MaxMessage {
+		return refusal(fmt.Sprintf("the arguments are over %d MiB: send less in one call", guest.MaxMessage>>20)), nil
+	}
+	name, arguments, _ := bytes.Cut(body, []byte("\n"))
+	function, bound := r.session.functions[string(name)]
+	if !bound {
+		return nil, guest.ErrChannel
+	}
+	// Lone surrogates are all that makes a string from JavaScript invalid. This
+	// also copies the arguments out of the guest's memory.
+	arguments = bytes.ToValidUTF8(arguments, []byte("\uFFFD"))
+	if !bytes.HasPrefix(arguments, []byte("{")) || !json.Valid(arguments) {
+		return refusal("the arguments must be a JSON object"), nil
+	}
+	if r.calls >= r.allowed.calls {
+		return nil, guest.StopCalls
+	}
+	r.pause()
+	result, failure := function.Call(r.ctx, arguments)
+	if err := r.resume(); err != nil {
+		return nil, err
+	}
+	if r.refused = errors.Is(failure, ErrCallLimit); r.refused {
+		return nil, guest.StopCalls
+	}
+	r.calls++
+	switch {
+	case failure != nil:
+		return refusal(failure.Error()), nil
+	case len(result) == 0:
+		return []byte("null"), nil
+	case !json.Valid(result):
+		return nil, fmt.Errorf("the bound function %s returned invalid JSON", function.Name)
+	}
+	return result, nil
+}
+
+func refusal(message string) []byte { return append([]byte{guest.Refusal}, message...) }

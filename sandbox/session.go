@@ -1,0 +1,140 @@
+// Package sandbox runs untrusted Python or JavaScript with bound Go functions,
+// under limits. A script has no files, network, environment, processes or real
+// clock. See docs/sandbox.md for what each engine promises.
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/toolgap/toolgap/sandbox/internal/guest"
+	"github.com/toolgap/toolgap/sandbox/internal/script"
+)
+
+// Function is a Go function that scripts call as a global.
+type Function struct {
+	Name string
+	// Params orders the positional arguments.
+	Params []string
+	// Call gets a JSON object and returns any JSON value. It runs on the
+	// goroutine that called Run, its time is not charged to the script, and it
+	// may run another Session. Its error is raised in the script as ToolError,
+	// unless it is ErrCallLimit.
+	Call func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error)
+}
+
+// ErrCallLimit, from a Function, stops the script with StatusCalls. The script
+// cannot catch it.
+var ErrCallLimit = errors.New("the limit on tool calls is reached")
+
+// Config describes a session.
+type Config struct {
+	Engine    Engine
+	Functions []Function
+	// Globals are variables that the first script finds.
+	Globals map[string]json.RawMessage
+	Limits  Limits
+	// Now is the time that scripts see, in UTC. Only their sleeping advances it.
+	// Zero means the start of 2025.
+	Now time.Time
+	// Seed seeds all the randomness that scripts see.
+	Seed uint64
+}
+
+// Session is one interpreter, whose variables last from one Run to the next.
+// It runs one script at a time.
+type Session struct {
+	engine    Engine
+	limits    Limits
+	functions map[string]Function
+
+	mu          sync.Mutex
+	interpreter guest.Interpreter // nil once closed
+	scripts     int
+	used        usage
+}
+
+// Open returns a session, which the caller must close. It fetches and compiles
+// the engine if Prepare has not, but starts no interpreter before the first Run.
+func Open(ctx context.Context, c Config) (*Session, error) {
+	if err := c.Limits.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Session{engine: c.Engine, limits: c.Limits.withDefaults(), functions: make(map[string]Function, len(c.Functions))}
+	setup := guest.Setup{
+		Functions: make([]guest.Signature, len(c.Functions)),
+		Globals:   make(map[string]json.RawMessage, len(c.Globals)),
+		Seed:      [2]uint32{uint32(c.Seed), uint32(c.Seed >> 32)},
+		Now:       c.Now.UTC(),
+		Memory:    s.limits.Memory,
+	}
+	if c.Now.IsZero() {
+		setup.Now = time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	for i, f := range c.Functions {
+		if _, taken := s.functions[f.Name]; taken || f.Name == "" || strings.Contains(f.Name, "\n") || f.Call == nil {
+			return nil, fmt.Errorf("cannot bind function %q: each needs a name of its own and a Call", f.Name)
+		}
+		s.functions[f.Name] = f
+		setup.Functions[i] = guest.Signature{Name: f.Name, Params: append([]string{}, f.Params...)}
+	}
+	for name, value := range c.Globals {
+		if !json.Valid(value) {
+			return nil, fmt.Errorf("the global %q is not valid JSON", name)
+		}
+		setup.Globals[name] = value
+	}
+	var err error
+	if s.interpreter, err = c.Engine.interpreter(ctx, setup); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Run runs one script. Its error is only for what is not the script's doing: a
+// cancelled context, or a fault of the host.
+func (s *Session) Run(ctx context.Context, code string) (Result, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.interpreter == nil {
+		return Result{}, errors.New("the sandbox session is closed")
+	}
+	r := &run{ctx: ctx, session: s, allowed: s.limits.allowance(s.used), output: clip{limit: s.limits.Output}}
+	if refusal, refused := r.refuse(code); refused {
+		return refusal, ctx.Err()
+	}
+	if err := r.resume(); err != nil {
+		return Result{}, err
+	}
+	defer r.pause()
+	s.scripts++
+	outcome, err := s.interpreter.Run(ctx, guest.Job{Number: s.scripts, Code: script.Clean(code), Fuel: r.allowed.fuel, Host: r})
+	r.pause()
+	// Overshoot is not charged, so that one flood cannot use up a whole total.
+	s.used.fuel += min(outcome.Fuel, r.allowed.fuel)
+	s.used.time += min(r.elapsed, r.allowed.time)
+	s.used.printed += min(r.output.total, r.allowed.printed)
+	s.used.calls += r.calls
+	s.used.source += len(code)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.result(outcome), nil
+}
+
+// Close frees the interpreter, after any script that is running has ended.
+func (s *Session) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.interpreter == nil {
+		return nil
+	}
+	interpreter := s.interpreter
+	s.interpreter = nil
+	return interpreter.Close()
+}
