@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolgap/toolgap/tools"
@@ -34,6 +35,22 @@ const (
 	// Undetermined is a failure whose trace does not settle its cause.
 	Undetermined Cause = "undetermined"
 )
+
+var causeWords = map[Cause]string{
+	Looped:         "looped on one call",
+	HitLimit:       "hit a limit",
+	GaveUp:         "refused or gave up",
+	ScriptError:    "stopped on script error",
+	NoWrite:        "made no write",
+	ActedEarly:     "acted too early",
+	MissedShown:    "missed rows it saw",
+	MissedFetched:  "missed rows it fetched",
+	ChangedTooMuch: "changed too much",
+	WrongValues:    "wrote wrong values",
+}
+
+// Words is the cause as a report prints it.
+func (c Cause) Words() string { return cmp.Or(causeWords[c], string(c)) }
 
 // Diagnose fills in the cause of an episode that Grade has failed.
 func Diagnose(e *Episode) {

@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func (r *Report) finding() string {
+	divided := slices.DeleteFunc(slices.Clone(r.Gaps), func(g Gaps) bool { return g.Tool == nil || g.Residual == nil })
+	byCode := slices.DeleteFunc(slices.Clone(r.Contrasts), func(c Contrast) bool {
+		return c.Factor != "mode" || !c.Primary || r.study.armNamed[c.A].Mode != "plain"
+	})
+	switch {
+	case r.Episodes == 0:
+		return "No episode was graded, so there is no score."
+	case len(divided) == 1:
+		return oneBreakdown(divided[0])
+	case len(divided) > 1:
+		return largestGaps(divided)
+	case len(r.Contrasts) == 1:
+		return r.oneContrast(r.Contrasts[0])
+	case len(byCode) > 0:
+		return r.codeEffects(byCode)
+	}
+	graded := slices.DeleteFunc(slices.Clone(r.Arms), func(a Arm) bool { return a.Avg == nil })
+	if len(graded) == 1 {
+		return oneArm(graded[0])
+	}
+	byAverage := func(a, b Arm) int { return cmp.Compare(*a.Avg, *b.Avg) }
+	worst, best := slices.MinFunc(graded, byAverage), slices.MaxFunc(graded, byAverage)
+	if *best.Avg-*worst.Avg < 1e-9 {
+		return fmt.Sprintf("All %d arms pass %s.", len(graded), percent.of(best.Avg))
+	}
+	return fmt.Sprintf("The %d arms pass from %s (%s) to %s (%s).", len(graded), percent.of(worst.Avg), worst.Name, percent.of(best.Avg), best.Name)
+}
+
+func oneArm(a Arm) string {
+	text := fmt.Sprintf("%s passes %s of %s on average", a.Name, percent.of(a.Avg), counted(a.Tasks, "tasks"))
+	if a.Low != nil {
+		text += " (95% interval " + percent.between(a.average()) + ")"
+	}
+	if k := len(a.PassHat); k > 1 {
+		text += fmt.Sprintf(", and %s in every one of %d trials", percent(a.PassHat[k]), k)
+	}
+	return text + "."
+}
+
+func oneBreakdown(g Gaps) string {
+	return fmt.Sprintf("%s passes %s with plain tools; code adds %s points (the tool gap), evidence adds %s (the information gap), and %s still fails with both.",
+		g.Name, percent.of(g.Plain.Value), unsigned(g.Tool), unsigned(g.Information), percent.of(g.Residual.Value))
+}
+
+func unsigned(e *Estimate) string { return strings.TrimPrefix(difference.of(e.Value), "+") }
+
+func largestGaps(gaps []Gaps) string {
+	var clauses []string
+	for _, g := range gaps {
+		where, most := "to the tool gap", *g.Tool.Value
+		if *g.Information.Value > most {
+			where, most = "to the information gap", *g.Information.Value
+		}
+		if *g.Residual.Value > most {
+			where, most = "with both gaps closed", *g.Residual.Value
+		}
+		if most <= 0 {
+			clauses = append(clauses, g.Name+" loses nothing")
+		} else {
+			clauses = append(clauses, fmt.Sprintf("%s loses %.0f points %s", g.Name, most*100, where))
+		}
+	}
+	return "By largest cause, " + listed(clauses) + "."
+}
+
+// clear reports whether a difference stands after Holm's correction. One that
+// is the same in every family has no p, and is clear if a sign test says so.
+func (c Contrast) clear() bool {
+	if p := cmp.Or(c.PAdjusted, c.P); p != nil {
+		return *p < 0.05
+	}
+	return c.Diff != 0 && c.Families >= 6
+}
+
+func (r *Report) oneContrast(c Contrast) string {
+	text := fmt.Sprintf("%s passes %s against %s for %s", c.B, percent(c.AvgB), percent(c.AvgA), c.A)
+	if a, b := r.study.armNamed[c.A], r.study.armNamed[c.B]; c.Factor == "mode" {
+		text = fmt.Sprintf("%s passes %s in %s mode and %s in %s mode", cmp.Or(a.Model, "The agent"), percent(c.AvgA), a.Mode, percent(c.AvgB), b.Mode)
+	}
+	switch {
+	case c.Better+c.Worse == 0:
+		return text + ", with no difference on any task."
+	case c.Families == 1:
+		return fmt.Sprintf("%s (%s points on these tasks only).", text, difference(c.Diff))
+	case c.Low == nil:
+		return fmt.Sprintf("%s (%s points in each of %s).", text, difference(c.Diff), counted(c.Families, r.study.unit))
+	case c.clear():
+		return fmt.Sprintf("%s, a difference of %s points (95%% interval %s).", text, difference(c.Diff), difference.between(c.difference()))
+	}
+	return fmt.Sprintf("%s, which is no clear difference (%s points, 95%% interval %s).", text, difference(c.Diff), difference.between(c.difference()))
+}
+
+func (r *Report) codeEffects(contrasts []Contrast) string {
+	perModel := map[string]int{}
+	for _, c := range contrasts {
+		perModel[r.study.armNamed[c.B].Model]++
+	}
+	verbs := []string{"helps", "hurts", "makes no clear difference to"}
+	names := make([][]string, len(verbs))
+	for _, c := range contrasts {
+		name, verb := r.study.armNamed[c.B].Model, 2
+		if perModel[name] > 1 {
+			name = c.B
+		}
+		if c.clear() && c.Diff > 0 {
+			verb = 0
+		} else if c.clear() {
+			verb = 1
+		}
+		names[verb] = append(names[verb], fmt.Sprintf("%s (%s points)", name, difference(c.Diff)))
+	}
+	var clauses []string
+	for i, verb := range verbs {
+		if len(names[i]) > 0 {
+			clauses = append(clauses, verb+" "+listed(names[i]))
+		}
+	}
+	return "Code " + strings.Join(clauses, ", and ") + "."
+}

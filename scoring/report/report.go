@@ -1,0 +1,125 @@
+// Package report turns result records into statistics, and writes them for a
+// terminal, as JSON, as Markdown and as a web page. docs/statistics.md gives
+// the method. Rates and differences are fractions, and what the data cannot
+// settle is nil.
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/scoring/internal/stats"
+)
+
+// Options says what the results alone do not.
+type Options struct {
+	// Planned counts the episodes that each arm should have, by Arm.Name.
+	Planned map[string]int
+	// Notes are printed with the report's own.
+	Notes []string
+}
+
+// Report is everything that a set of results shows.
+type Report struct {
+	// Finding is the main result in one sentence.
+	Finding string `json:"finding"`
+	// Warnings must be read before any number; Notes qualify single ones.
+	Warnings []string `json:"warnings"`
+	Notes    []string `json:"notes"`
+	// Complete is false if any planned episode is missing or ended in an error.
+	Complete bool `json:"complete"`
+	Planned  int  `json:"planned"`
+	Episodes int  `json:"episodes"`
+	Errors   int  `json:"errors"`
+	Scope
+	Arms         []Arm         `json:"arms"`
+	Contrasts    []Contrast    `json:"contrasts"`
+	Gaps         []Gaps        `json:"gaps"`
+	Moderators   []Moderator   `json:"moderators"`
+	Correlations []Correlation `json:"correlations"`
+
+	study *study
+}
+
+// Scope is how much data a figure rests on.
+type Scope struct {
+	Tasks int `json:"tasks"`
+	// Families counts a task that has none as its own.
+	Families int `json:"families"`
+	// Descriptive marks too few families to speak for other tasks.
+	Descriptive bool `json:"descriptive"`
+}
+
+const enoughFamilies = 20
+
+func scopeOf(sample *stats.Sample) Scope {
+	return Scope{sample.Len(), sample.Clusters(), sample.Clusters() < enoughFamilies}
+}
+
+// Estimate is a value with its 95% interval. Differences and correlations have a P.
+type Estimate struct {
+	Value *float64 `json:"value"`
+	Low   *float64 `json:"low"`
+	High  *float64 `json:"high"`
+	P     *float64 `json:"p,omitempty"`
+}
+
+func estimate(e stats.Estimate) Estimate {
+	return Estimate{known(e.Value), known(e.Low), known(e.High), known(e.P)}
+}
+
+func known(value float64) *float64 {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return nil
+	}
+	return &value
+}
+
+func ratio(part, whole int) *float64 { return known(float64(part) / float64(whole)) }
+
+// Build computes a report. It refuses results in which one task name stands for
+// different content. Models keep their order of appearance, so that the first is
+// the baseline.
+func Build(results []scoring.Result, options Options) (*Report, error) {
+	s, err := newStudy(results)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{study: s, Scope: Scope{len(s.tasks), s.families, s.families < enoughFamilies}}
+	for _, a := range s.arms {
+		summary := s.summarise(a)
+		summary.Planned = max(options.Planned[a.name], len(a.graded)+summary.Errors)
+		r.Arms = append(r.Arms, summary)
+		r.Planned, r.Episodes, r.Errors = r.Planned+summary.Planned, r.Episodes+summary.Episodes, r.Errors+summary.Errors
+	}
+	for name, planned := range options.Planned {
+		if s.armNamed[name] == nil {
+			r.Planned += planned
+		}
+	}
+	r.Complete = r.Episodes == r.Planned
+	r.Contrasts, r.Correlations = s.contrasts(), s.correlations()
+	r.Gaps, r.Moderators = s.gaps()
+	r.Warnings, r.Notes = r.warnings(), append(r.notes(), options.Notes...)
+	r.Finding = r.finding()
+	return r, nil
+}
+
+// Gate returns an error unless the run is complete and every arm's average reaches least.
+func (r *Report) Gate(least float64) error {
+	if !r.Complete {
+		return fmt.Errorf("only %d of %d episodes were graded, so the run cannot pass the gate; finish it first", r.Episodes, r.Planned)
+	}
+	var under []string
+	for _, a := range r.Arms {
+		if *a.Avg < least-1e-9 {
+			under = append(under, fmt.Sprintf("%q passes %.4g%%", a.Name, *a.Avg*100))
+		}
+	}
+	if len(under) > 0 {
+		return fmt.Errorf("under the required %.4g%%: %s", least*100, strings.Join(under, ", "))
+	}
+	return nil
+}

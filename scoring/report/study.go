@@ -1,0 +1,239 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/scoring/internal/stats"
+)
+
+const (
+	mostArms  = 500
+	mostCells = 20_000_000
+)
+
+// study is the results laid out as tasks by arms.
+type study struct {
+	tasks    []task
+	arms     []*arm
+	armNamed map[string]*arm
+	families int
+	// unit is what the clusters are called: families, or tasks where there are none.
+	unit string
+}
+
+type task struct {
+	id, hash, world, family string
+	seed                    int64
+	capabilities            []string
+	cluster                 int
+}
+
+type arm struct {
+	scoring.Arm
+	name            string
+	graded, errored []episode
+	// cells has an entry for every task of the study.
+	cells []stats.Trials
+}
+
+type episode struct {
+	*scoring.Result
+	task int
+}
+
+func (e episode) score() float64 {
+	if *e.Passed {
+		return 1
+	}
+	return 0
+}
+
+func (a *arm) hasEvidence() bool { return a.Info == "evidence" }
+
+func newStudy(results []scoring.Result) (*study, error) {
+	if len(results) == 0 {
+		return nil, errors.New("there are no episodes to report on; run some first")
+	}
+	s := &study{armNamed: map[string]*arm{}}
+	taskOf, err := s.indexTasks(results)
+	if err != nil {
+		return nil, err
+	}
+	models := map[string]int{}
+	for i := range results {
+		e := episode{&results[i], taskOf[i]}
+		name := cmp.Or(e.Name(), "agent")
+		a := s.armNamed[name]
+		if a == nil {
+			if len(s.arms) == mostArms || (len(s.arms)+1)*len(s.tasks) > mostCells {
+				return nil, fmt.Errorf("a report holds up to %d arms and %d pairs of a task and an arm; report on fewer at once", mostArms, mostCells)
+			}
+			a = &arm{Arm: e.Arm, name: name, cells: make([]stats.Trials, len(s.tasks))}
+			s.arms, s.armNamed[name] = append(s.arms, a), a
+			models[a.Model] = cmp.Or(models[a.Model], len(s.arms))
+		}
+		if e.Passed == nil || e.Outcome == scoring.Errored {
+			a.errored = append(a.errored, e)
+			continue
+		}
+		a.graded = append(a.graded, e)
+		a.cells[e.task].Graded++
+		a.cells[e.task].Passed += int(e.score())
+	}
+	slices.SortStableFunc(s.arms, func(a, b *arm) int {
+		return cmp.Or(models[a.Model]-models[b.Model], compareConditions(a.Arm, b.Arm))
+	})
+	return s, nil
+}
+
+// compareConditions puts the arm that makes the natural baseline first.
+func compareConditions(a, b scoring.Arm) int {
+	rank := func(order []string, value string) int { return slices.Index(order, value) }
+	infos, modes := []string{"hidden", "evidence"}, []string{"plain", "code", "code-only"}
+	order := cmp.Or(rank(infos, a.Info)-rank(infos, b.Info), rank(modes, a.Mode)-rank(modes, b.Mode), cmp.Compare(a.Engine, b.Engine))
+	for _, setting := range settingsOf(a, b) {
+		order = cmp.Or(order, compareValues(a.Settings[setting], b.Settings[setting]))
+	}
+	return order
+}
+
+func settingsOf(a, b scoring.Arm) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(a.Settings)), maps.Keys(b.Settings))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// compareValues orders numbers by size, and before any text.
+func compareValues(a, b string) int {
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(b, 64)
+	switch {
+	case errA == nil && errB == nil:
+		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
+	case errA == nil && b != "":
+		return -1
+	case errB == nil && a != "":
+		return 1
+	}
+	return cmp.Compare(a, b)
+}
+
+// indexTasks returns each result's position in s.tasks. A name is one task,
+// unless several worlds use it: other harnesses number each world's tasks from 0.
+func (s *study) indexTasks(results []scoring.Result) ([]int, error) {
+	worldOf, shared := map[string]string{}, map[string]bool{}
+	for i := range results {
+		if r := &results[i]; r.World != "" {
+			worldOf[r.Task] = cmp.Or(worldOf[r.Task], r.World)
+			shared[r.Task] = shared[r.Task] || worldOf[r.Task] != r.World
+		}
+	}
+	positions, taskOf := map[[2]string]int{}, make([]int, len(results))
+	for i := range results {
+		r := &results[i]
+		key := [2]string{worldOf[r.Task], r.Task}
+		if shared[r.Task] {
+			key[0] = r.World
+		}
+		at, ok := positions[key]
+		if !ok {
+			at = len(s.tasks)
+			positions[key] = at
+			s.tasks = append(s.tasks, task{id: r.Task, world: key[0]})
+		}
+		t := &s.tasks[at]
+		if t.hash == "" {
+			t.hash, t.seed = r.TaskHash, r.Seed
+		} else if r.TaskHash != "" && r.TaskHash != t.hash {
+			why := "its world or family changed"
+			if r.Seed != t.seed {
+				why = fmt.Sprintf("seeds %d and %d", t.seed, r.Seed)
+			}
+			return nil, fmt.Errorf("task %q differs in content between these results (%s), so they cannot be paired; report on them separately", r.Task, why)
+		}
+		t.family = cmp.Or(t.family, r.Family)
+		if len(t.capabilities) == 0 {
+			t.capabilities = r.Capabilities
+		}
+		taskOf[i] = at
+	}
+
+	s.unit = "tasks"
+	clusters := map[[3]string]int{}
+	for i, t := range s.tasks {
+		key := [3]string{t.world, "", t.id}
+		if t.family != "" {
+			key, s.unit = [3]string{t.world, t.family}, "families"
+		}
+		clusters[key] = cmp.Or(clusters[key], len(clusters)+1)
+		s.tasks[i].cluster = clusters[key]
+	}
+	s.families = len(clusters)
+	return taskOf, nil
+}
+
+// common lists the tasks that each of the arms was graded on. It skips nil arms.
+func (s *study) common(arms ...*arm) []int {
+	var tasks []int
+	for t := range s.tasks {
+		if !slices.ContainsFunc(arms, func(a *arm) bool { return a != nil && a.cells[t].Graded == 0 }) {
+			tasks = append(tasks, t)
+		}
+	}
+	return tasks
+}
+
+// sample takes a value from each of the tasks, clustered by family.
+func (s *study) sample(tasks []int, value func(task int) float64) *stats.Sample {
+	var sample stats.Sample
+	for _, t := range tasks {
+		sample.Add(value(t), s.tasks[t].cluster)
+	}
+	return &sample
+}
+
+func (a *arm) rate(task int) float64 { return a.cells[task].Rate() }
+
+func (a *arm) trials(tasks []int) int {
+	n := 0
+	for _, t := range tasks {
+		n += a.cells[t].Graded
+	}
+	return n
+}
+
+// gain is how much better b does than a on a task.
+func gain(a, b *arm) func(task int) float64 {
+	return func(t int) float64 { return b.rate(t) - a.rate(t) }
+}
+
+// group is the tasks of one world or capability.
+type group struct {
+	name  string
+	tasks []int
+}
+
+func (s *study) groupBy(tasks []int, names func(task) []string) []group {
+	members := map[string][]int{}
+	for _, t := range tasks {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(names(s.tasks[t])))) {
+			if name != "" {
+				members[name] = append(members[name], t)
+			}
+		}
+	}
+	var groups []group
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		groups = append(groups, group{name, members[name]})
+	}
+	return groups
+}
+
+func byWorld(t task) []string      { return []string{t.world} }
+func byCapability(t task) []string { return t.capabilities }
