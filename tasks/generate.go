@@ -1,0 +1,281 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/worlds"
+	"github.com/toolgap/toolgap/worlds/badinput"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+const (
+	maxChoices = 200_000
+	maxTried   = 5000
+	maxTargets = 100_000
+)
+
+type generator struct {
+	*Family
+	world *worlds.World
+	fork  *worlds.Fork
+	// chosen names the columns of choices.
+	chosen []string
+}
+
+// unfit is why a candidate makes no fair task.
+type unfit string
+
+func (u unfit) Error() string { return string(u) }
+
+func (g *generator) generate(ctx context.Context, n int) (tasks []*Task, err error) {
+	if err := g.compile(); err != nil {
+		return nil, err
+	}
+	waiting, err := g.candidates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	offered, tried := len(waiting), 0
+	reasons, actors, answers := map[string]int{}, map[string]bool{}, map[string]bool{}
+	// The first round gives each task its own user; the second takes what that passed over.
+	for round := range 2 {
+		var passedOver []worlds.Row
+		for _, candidate := range waiting {
+			if len(tasks) == n || tried == maxTried {
+				break
+			}
+			actor := g.actor(candidate).Identity()
+			if round == 0 && actors[actor] {
+				passedOver = append(passedOver, candidate)
+				continue
+			}
+			tried++
+			task, err := g.build(ctx, candidate, len(tasks))
+			if err == nil && answers[actor+spelling(task.Gold)] {
+				err = unfit("an earlier task has the same answer")
+			}
+			if reason, isUnfit := errors.AsType[unfit](err); isUnfit {
+				reasons[string(reason)]++
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+			tasks, actors[actor], answers[actor+spelling(task.Gold)] = append(tasks, task), true, true
+		}
+		waiting = passedOver
+	}
+	if len(tasks) < n {
+		tally := []string{fmt.Sprintf("%d offered", offered)}
+		for _, reason := range slices.Sorted(maps.Keys(reasons)) {
+			tally = append(tally, fmt.Sprintf("%d where %s", reasons[reason], reason))
+		}
+		return nil, g.problem(g.rule.Choices.Line, "seed %d gives only %d of %d tasks (candidates: %s): widen choices, fill in more cases or lower count",
+			g.world.Seed, len(tasks), n, strings.Join(tally, "; "))
+	}
+	return tasks, nil
+}
+
+// compile reports every piece of the family's SQL that is wrong before any of it runs.
+func (g *generator) compile() error {
+	var problems []error
+	var bound []string
+	known := func(line int, names []string) {
+		for _, name := range names {
+			if !slices.Contains(bound, name) {
+				problems = append(problems, g.problem(line, "%w", badinput.Unknown("parameter", name, bound)))
+			}
+		}
+	}
+	describe := func(sql yamlfile.Text, writes bool) []string {
+		if sql.Value == "" {
+			return nil
+		}
+		shape, err := g.fork.Describe(sql.Value, writes)
+		problems = append(problems, g.blame(sql, err))
+		known(sql.Line, shape.Parameters)
+		return shape.Columns
+	}
+	r := g.rule
+	g.chosen = describe(r.Choices, false)
+	bound = append(slices.Clone(g.chosen), "miss")
+	for _, sql := range r.Decide {
+		bound = append(bound, describe(sql, false)...)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err // the names that they would give are unknown
+	}
+	describe(r.Require, false)
+	describe(r.Ties, false)
+	describe(r.LeaveAlone, false)
+	describe(r.Gold, true)
+	known(r.Instructions[0].Line, placeholders(r.Instructions[0].Value))
+	for _, target := range r.Targets {
+		columns := describe(target.Value, false)
+		if table, err := g.world.Table(target.Key); err != nil {
+			problems = append(problems, g.problem(target.Line, "%w", err))
+		} else if columns != nil && len(columns) != len(table.Key) {
+			problems = append(problems, g.problem(target.Line, "select exactly the key of %s: %s", table.Name, strings.Join(table.Key, ", ")))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (g *generator) blame(sql yamlfile.Text, err error) error {
+	if worlds.IsSQLError(err) {
+		return g.problem(sql.Line, "%w", err)
+	}
+	return err
+}
+
+// candidates orders the choices by a draw on their values, so that the order in which SQL yields them does not matter.
+func (g *generator) candidates(ctx context.Context) ([]worlds.Row, error) {
+	rows, err := g.fork.Rows(ctx, g.rule.Choices.Value, nil, maxChoices+1)
+	if err != nil {
+		return nil, g.blame(g.rule.Choices, err)
+	} else if len(rows) > maxChoices {
+		return nil, g.problem(g.rule.Choices.Line, "choices gives over %d candidates: narrow it", maxChoices)
+	}
+	type drawn struct {
+		draw uint64
+		row  worlds.Row
+	}
+	order := make([]drawn, len(rows))
+	for i, row := range rows {
+		order[i] = drawn{worlds.Draw(g.world.Seed, append([]any{g.Name}, row...)...), row}
+	}
+	slices.SortFunc(order, func(a, b drawn) int { return cmp.Compare(a.draw, b.draw) })
+	for i := range order {
+		rows[i] = order[i].row
+	}
+	return rows, nil
+}
+
+func (g *generator) actor(candidate worlds.Row) worlds.Row {
+	if at := slices.Index(g.chosen, "me"); at >= 0 {
+		return worlds.Row{candidate[at]}
+	}
+	return worlds.Row{nil}
+}
+
+func (g *generator) decide(ctx context.Context, candidate worlds.Row, miss string) (worlds.Parameters, error) {
+	parameters := worlds.Parameters{"miss": miss}
+	for i, name := range g.chosen {
+		parameters[name] = candidate[i]
+	}
+	for _, sql := range g.rule.Decide {
+		if err := g.fork.Let(ctx, sql.Value, parameters); err != nil {
+			return nil, g.blame(sql, err)
+		}
+	}
+	return parameters, nil
+}
+
+// screen applies the family's own conditions, which are cheaper than a diff.
+func (g *generator) screen(ctx context.Context, parameters worlds.Parameters) error {
+	for _, condition := range []struct {
+		sql    yamlfile.Text
+		holds  func(first []worlds.Row) bool
+		reason unfit
+	}{
+		{g.rule.Require, func(first []worlds.Row) bool { return len(first) > 0 && first[0][0] != nil && first[0][0] != int64(0) }, "require is false"},
+		{g.rule.Ties, func(first []worlds.Row) bool { return len(first) == 0 }, "a tie decides"},
+		{g.rule.LeaveAlone, func(first []worlds.Row) bool { return len(first) > 0 }, "there is nothing to leave alone"},
+	} {
+		if condition.sql.Value == "" {
+			continue
+		}
+		first, err := g.fork.Rows(ctx, condition.sql.Value, parameters, 1)
+		if err != nil {
+			return g.blame(condition.sql, err)
+		} else if !condition.holds(first) {
+			return condition.reason
+		}
+	}
+	return nil
+}
+
+func (g *generator) gold(ctx context.Context, parameters worlds.Parameters) (worlds.Diff, error) {
+	return g.fork.Try(ctx, func() error { return g.fork.Exec(ctx, g.rule.Gold.Value, parameters) })
+}
+
+func spelling(diff worlds.Diff) string {
+	text, _ := json.Marshal(diff) // every value of a row has a JSON form
+	return string(text)
+}
+
+func (g *generator) everyClauseMatters(ctx context.Context, candidate worlds.Row, gold worlds.Diff) error {
+	for _, clause := range g.rule.Clauses {
+		parameters, err := g.decide(ctx, candidate, clause)
+		if err != nil {
+			return err
+		}
+		// A near miss that breaks a constraint differs too.
+		missed, err := g.gold(ctx, parameters)
+		if err != nil && !worlds.IsSQLError(err) {
+			return err
+		} else if err == nil && missed.Changes() == gold.Changes() && spelling(missed) == spelling(gold) {
+			return unfit("the clause " + clause + " changes nothing")
+		}
+	}
+	return nil
+}
+
+func (g *generator) build(ctx context.Context, candidate worlds.Row, index int) (*Task, error) {
+	r := g.rule
+	parameters, err := g.decide(ctx, candidate, "")
+	if err == nil {
+		err = g.screen(ctx, parameters)
+	}
+	if err != nil {
+		return nil, err
+	}
+	phrasing, stated := r.Instructions[index%len(r.Instructions)].Value, map[string]any{}
+	for _, name := range placeholders(phrasing) {
+		if stated[name] = parameters[name]; stated[name] == nil {
+			return nil, unfit("{{" + name + "}} is NULL")
+		}
+	}
+	task := &Task{
+		ID: g.IDs[index], World: g.world.Name, Family: g.Name, Capabilities: values(r.Capabilities),
+		Instruction: phrase(phrasing, parameters), Actor: g.actor(candidate),
+		Targets: map[string][]worlds.Row{}, LeavesAlone: r.LeaveAlone.Value != "",
+		Reference: &Reference{Clauses: r.Clauses, JavaScript: program(r.Gather, r.Act)},
+	}
+	if r.Python != nil {
+		task.Reference.Python = new(program(r.Python.Gather, r.Python.Act))
+	}
+	if task.Reference.Parameters, err = json.Marshal(stated); err != nil {
+		return nil, err
+	}
+	if task.Gold, err = g.gold(ctx, parameters); err != nil {
+		return nil, g.blame(r.Gold, err)
+	} else if task.Gold.Changes() == 0 {
+		return nil, unfit("the gold diff is empty")
+	}
+	if err := g.everyClauseMatters(ctx, candidate, task.Gold); err != nil {
+		return nil, err
+	}
+	for _, target := range r.Targets {
+		table, _ := g.world.Table(target.Key) // compile found it
+		if task.Targets[table.Name], err = g.fork.Rows(ctx, target.Value.Value, parameters, maxTargets); err != nil {
+			return nil, g.blame(target.Value, err)
+		}
+		slices.SortFunc(task.Targets[table.Name], func(a, b worlds.Row) int { return strings.Compare(a.Identity(), b.Identity()) })
+	}
+	return task, task.seal(g.world)
+}
+
+func program(gather yamlfile.Map[string], act string) Program {
+	p := Program{Act: act}
+	for _, source := range gather {
+		p.Gather = append(p.Gather, Source{Name: source.Key, Code: source.Value})
+	}
+	return p
+}

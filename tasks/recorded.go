@@ -1,0 +1,103 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/tools"
+	"github.com/toolgap/toolgap/worlds"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+// recordedTask is a recorded task as a pack writes it.
+type recordedTask struct {
+	ID           yamlfile.Text
+	Family       string
+	Suite        string
+	Split        yamlfile.Text
+	Instruction  string
+	Me           yamlfile.JSON
+	Capabilities []yamlfile.Text
+	Origin       string
+	Imported     bool
+	Calls        []struct {
+		Name      string
+		Arguments yamlfile.JSON
+	}
+}
+
+func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
+	var recorded []recordedTask
+	if err := p.Decode(file, &recorded); err != nil {
+		return nil, err
+	}
+	var problems []error
+	for _, r := range recorded {
+		f := &Family{Name: r.Family, Suite: cmp.Or(r.Suite, defaultSuite), pack: p, file: file}
+		problems = append(problems, f.setSplit(r.Split, cmp.Or(r.Family, r.ID.Value)), f.checkCapabilities(r.Capabilities))
+		if !plainName.MatchString(r.ID.Value) {
+			problems = append(problems, f.problem(r.ID.Line, "id %q: give each task an id of letters, digits, - and _", r.ID.Value))
+		}
+		if strings.TrimSpace(r.Instruction) == "" {
+			problems = append(problems, f.problem(r.ID.Line, "the key instruction is missing: add it"))
+		}
+		// A task of no family stands alone, so that choosing it generates no other.
+		at := slices.IndexFunc(families, func(other *Family) bool {
+			return f.Name != "" && other.Name == f.Name && other.Suite == f.Suite && other.Split == f.Split
+		})
+		if at >= 0 {
+			f = families[at]
+		} else {
+			families = append(families, f)
+		}
+		f.recorded, f.IDs = append(f.recorded, r), append(f.IDs, p.Name+"/"+r.ID.Value)
+	}
+	return families, errors.Join(problems...)
+}
+
+// replay makes each task's gold diff by running its calls.
+func (f *Family) replay(ctx context.Context, w *worlds.World, catalogue *tools.Catalogue, n int) (tasks []*Task, err error) {
+	for i, r := range f.recorded[:n] {
+		task := &Task{
+			ID: f.IDs[i], World: w.Name, Family: f.Name, Capabilities: values(r.Capabilities), Instruction: strings.TrimSpace(r.Instruction),
+			Actor: worlds.Row{nil}, Recording: &Recording{Origin: r.Origin, Imported: r.Imported, Calls: []Step{}},
+		}
+		if r.Me.Value != nil {
+			if err := json.Unmarshal([]byte("["+string(r.Me.Value)+"]"), &task.Actor); err != nil || strings.ContainsAny(string(r.Me.Value[:1]), "[{tf") {
+				return nil, f.problem(r.Me.Line, "me must be one number or text")
+			}
+		}
+		for _, call := range r.Calls {
+			task.Recording.Calls = append(task.Recording.Calls, Step{Name: call.Name, Arguments: json.RawMessage(cmp.Or(string(call.Arguments.Value), "{}"))})
+		}
+		if err := task.record(ctx, w, catalogue); err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks, nil
+}
+
+func (t *Task) record(ctx context.Context, w *worlds.World, catalogue *tools.Catalogue) error {
+	fork, err := w.Fork()
+	if err != nil {
+		return err
+	}
+	defer fork.Close()
+	dispatcher := catalogue.Dispatcher(fork, tools.Options{Actor: t.Actor[0]})
+	for i, step := range t.Recording.Calls {
+		call, err := dispatcher.Call(ctx, step.Name, string(step.Arguments))
+		if err != nil {
+			return err
+		}
+		t.Recording.Calls[i].Writes = call.Writes
+	}
+	if t.Gold, err = fork.Diff(ctx); err != nil {
+		return err
+	}
+	return t.seal(w)
+}

@@ -1,0 +1,82 @@
+// Package tasks reads a pack's task families and generates the tasks that a
+// seed yields. It runs SQL only, never a script.
+package tasks
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/toolgap/toolgap/worlds"
+)
+
+// Capabilities lists the six things that a task can demand.
+func Capabilities() []string {
+	return []string{"full-retrieval", "filtering", "aggregation", "step-dependency", "boundary", "cascade"}
+}
+
+// Task is one job for an agent, with its answer.
+type Task struct {
+	ID           string   `json:"id"`
+	World        string   `json:"world"`
+	Family       string   `json:"family"`
+	Capabilities []string `json:"capabilities"`
+	Instruction  string   `json:"instruction"`
+	// Hash changes with the world, the acting user, the instruction, the gold diff or the reference.
+	Hash string `json:"hash"`
+	// Actor holds one value: the acting user.
+	Actor worlds.Row  `json:"actor"`
+	Gold  worlds.Diff `json:"gold"`
+	// Targets holds, by table, the keys of the rows that a solver must see.
+	Targets map[string][]worlds.Row `json:"targets,omitempty"`
+	// LeavesAlone says that a part of the job is already done or forbidden.
+	LeavesAlone bool `json:"leaves_alone,omitempty"`
+
+	// A task has either a Reference or a Recording.
+	Reference *Reference `json:"reference,omitempty"`
+	Recording *Recording `json:"recording,omitempty"`
+}
+
+// Reference is a solution that uses only public tools and the instruction's parameters.
+type Reference struct {
+	Parameters json.RawMessage `json:"parameters"`
+	// Clauses names the near misses that JavaScript can play.
+	Clauses    []string `json:"clauses,omitempty"`
+	JavaScript Program  `json:"javascript"`
+	Python     *Program `json:"python,omitempty"`
+}
+
+// Program reads in Gather, and decides and writes in Act.
+type Program struct {
+	Gather []Source `json:"gather"`
+	Act    string   `json:"act"`
+}
+
+// Source is an expression that gives one named list of the evidence.
+type Source struct {
+	Name string `json:"name"`
+	Code string `json:"code"`
+}
+
+// Recording is a list of calls that stands in for a reference.
+type Recording struct {
+	Origin string `json:"origin,omitempty"`
+	// Imported tasks are kept even where their certificate finds a flaw, so that scores stay comparable.
+	Imported bool   `json:"imported,omitempty"`
+	Calls    []Step `json:"calls"`
+}
+
+// Step is one call of a solution.
+type Step struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+	Writes    bool            `json:"writes"`
+}
+
+// seal sets the hash, once everything else is set.
+func (t *Task) seal(w *worlds.World) error {
+	content, err := json.Marshal(t)
+	sum := sha256.Sum256(append(content, w.Hash...))
+	t.Hash = hex.EncodeToString(sum[:16])
+	return err
+}

@@ -1,0 +1,158 @@
+// Package tools holds a world's catalogue of tools, and the one dispatcher that
+// checks, meters and traces every call to them, from agents and scripts alike.
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/worlds"
+	"github.com/toolgap/toolgap/worlds/badinput"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+// Catalogue is the tools of a world. It is safe for concurrent use.
+type Catalogue struct {
+	world *worlds.World
+	tools []*tool
+}
+
+// definition is a tool as a pack writes it.
+type definition struct {
+	Name                   yamlfile.Text
+	Description            string
+	Parameters             yamlfile.Map[yamlfile.JSON]
+	Required               []yamlfile.Text
+	Steps                  []step
+	Page, Rows, Row, Value yamlfile.Text
+	PageSize               int `yaml:"page_size"`
+	Shows                  yamlfile.Map[[]string]
+}
+
+type step struct{ Guard, Let, Write yamlfile.Text }
+
+type tool struct {
+	name        string
+	description string
+	parameters  []parameter
+	steps       []step
+	writes      bool
+	result      result
+	shows       []shown
+}
+
+// identifier is a name that every provider accepts and both script languages can call.
+var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
+
+const pythonKeywords = " False None True and as assert async await break class continue def del elif else except finally for from global" +
+	" if import in is lambda nonlocal not or pass raise return try while with yield "
+
+const takenToolNames = pythonKeywords + "case catch const debugger default delete do enum export extends false function instanceof let new" +
+	" null super switch this throw true typeof var void console print evidence ToolError " + ExecCode + " "
+
+// Load reads and compiles a world's tools, and reports every problem with them.
+func Load(w *worlds.World) (*Catalogue, error) {
+	fork, err := w.Fork()
+	if err != nil {
+		return nil, err
+	}
+	defer fork.Close()
+	c := &Catalogue{world: w}
+	var problems []error
+	for _, file := range w.Files("tools/") {
+		var definitions []definition
+		problems = append(problems, w.Decode(file, &definitions))
+		for _, d := range definitions {
+			compiler := compiler{world: w, fork: fork, file: file, definition: d}
+			if c.find(d.Name.Value) != nil {
+				compiler.complain(d.Name.Line, "another tool has this name: rename one")
+			}
+			c.tools = append(c.tools, compiler.compile())
+			problems = append(problems, compiler.problems...)
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Catalogue) find(name string) *tool {
+	if at := slices.IndexFunc(c.tools, func(t *tool) bool { return t.name == name }); at >= 0 {
+		return c.tools[at]
+	}
+	return nil
+}
+
+// Names lists the tools in the pack's order.
+func (c *Catalogue) Names() []string {
+	names := make([]string, len(c.tools))
+	for i, t := range c.tools {
+		names[i] = t.name
+	}
+	return names
+}
+
+type compiler struct {
+	world *worlds.World
+	fork  *worlds.Fork
+	file  string
+	definition
+	// bound lists the parameters that the SQL compiled so far may use.
+	bound    []string
+	problems []error
+}
+
+func (c *compiler) complain(line int, format string, args ...any) {
+	c.problems = append(c.problems, c.world.Problem(c.file, line, "tool %s: %w", c.Name.Value, fmt.Errorf(format, args...)))
+}
+
+func (c *compiler) compile() *tool {
+	t := &tool{name: c.Name.Value, description: strings.TrimSpace(c.Description), steps: c.Steps}
+	if !identifier.MatchString(t.name) || strings.Contains(takenToolNames, " "+t.name+" ") {
+		c.complain(c.Name.Line, "scripts cannot call this name: use up to 64 letters, digits and _, and no keyword")
+	}
+	if t.description == "" {
+		c.complain(c.Name.Line, "it has no description: add one")
+	}
+	t.parameters = c.parameters()
+	c.bound = []string{"me"}
+	for _, p := range t.parameters {
+		c.bound = append(c.bound, p.name)
+	}
+	for _, s := range c.Steps {
+		switch given := present(s.Guard, s.Let, s.Write); {
+		case len(given) != 1:
+			c.complain(append(given, c.Name)[0].Line, "give each step exactly one of guard, let and write")
+		case s.Let.Value != "":
+			c.bound = append(c.bound, c.describe(s.Let, false)...)
+		default:
+			t.writes = t.writes || s.Write.Value != ""
+			c.describe(given[0], s.Write.Value != "")
+		}
+	}
+	t.result = c.result()
+	t.shows = c.shows(t)
+	return t
+}
+
+func present(texts ...yamlfile.Text) []yamlfile.Text {
+	return slices.DeleteFunc(texts, func(text yamlfile.Text) bool { return text.Value == "" })
+}
+
+// describe checks a piece of SQL and returns its columns.
+func (c *compiler) describe(sql yamlfile.Text, writes bool) []string {
+	shape, err := c.fork.Describe(sql.Value, writes)
+	if err != nil {
+		c.complain(sql.Line, "%w", err)
+	}
+	for _, name := range shape.Parameters {
+		if !slices.Contains(c.bound, name) {
+			c.complain(sql.Line, "%w", badinput.Unknown("parameter", name, c.bound))
+		}
+	}
+	return shape.Columns
+}
