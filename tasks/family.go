@@ -33,6 +33,7 @@ type Family struct {
 
 	pack     *worlds.Pack
 	file     string
+	digest   string
 	rule     *rule
 	recorded []recordedTask
 }
@@ -89,7 +90,7 @@ var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,99}$`)
 
 func loadRule(p *worlds.Pack, file string) (*Family, error) {
 	r := &rule{Suite: defaultSuite, Count: defaultCount}
-	f := &Family{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), pack: p, file: file, rule: r}
+	f := &Family{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), pack: p, file: file, digest: p.Digest(file), rule: r}
 	if err := p.Decode(file, r); err != nil {
 		return f, err
 	}
@@ -165,3 +166,6 @@ func (f *Family) Generate(ctx context.Context, w *worlds.World, catalogue *tools
 	defer fork.Close()
 	return (&generator{Family: f, world: w, fork: fork}).generate(ctx, n)
 }
+
+// Digest changes whenever the file that defines the family does.
+func (f *Family) Digest() string { return f.digest }

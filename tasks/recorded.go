@@ -36,8 +36,9 @@ func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 		return nil, err
 	}
 	var problems []error
+	digest := p.Digest(file)
 	for _, r := range recorded {
-		f := &Family{Name: r.Family, Suite: cmp.Or(r.Suite, defaultSuite), pack: p, file: file}
+		f := &Family{Name: r.Family, Suite: cmp.Or(r.Suite, defaultSuite), pack: p, file: file, digest: digest}
 		problems = append(problems, f.setSplit(r.Split, cmp.Or(r.Family, r.ID.Value)), f.checkCapabilities(r.Capabilities))
 		if !plainName.MatchString(r.ID.Value) {
 			problems = append(problems, f.problem(r.ID.Line, "id %q: give each task an id of letters, digits, - and _", r.ID.Value))

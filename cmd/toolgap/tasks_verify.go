@@ -1,0 +1,99 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/sandbox"
+)
+
+func tasksVerifyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "verify", Usage: "certify tasks afresh, by playing real episodes of them",
+		Description: examples("toolgap tasks verify", "toolgap tasks verify --seed 7 --suite all", "toolgap tasks verify --world ./shop --engine python"),
+		Flags: append(selectionFlags(), jsonFlag(),
+			&cli.StringFlag{Name: "engine", Usage: "python also runs the Python solutions, and fetches that `ENGINE` if need be", Value: "goja"}),
+		Action: tasksVerify,
+	}
+}
+
+type verifiedLine struct {
+	taskLine
+	Certified     bool     `json:"certified"`
+	Error         string   `json:"error,omitempty"`
+	Flags         []string `json:"flags,omitempty"`
+	Calls         int      `json:"calls"`
+	EvidenceBytes int      `json:"evidence_bytes"`
+	PythonChecked bool     `json:"python_checked"`
+}
+
+func tasksVerify(c *cli.Context) error {
+	s, err := settings(c, harness.Settings{}, "engine")
+	if err != nil {
+		return err
+	}
+	selected, err := harness.Select(c.Context, selection(c, harness.Selection{}))
+	python := s.Engine == sandbox.Python
+	if err == nil && python {
+		err = s.Engine.Prepare(c.Context, c.App.ErrWriter)
+	}
+	if err != nil {
+		return err
+	}
+	lines := make([]verifiedLine, len(selected))
+	step, done := progress(c.App.ErrWriter, "certifying", len(selected))
+	err = harness.Verify(c.Context, selected, python, func(task *harness.Task, problem error) {
+		line := verifiedLine{taskLine: describeTask(task), Certified: problem == nil}
+		if proof := task.Certificate; problem == nil {
+			line.Flags, line.Calls, line.EvidenceBytes, line.PythonChecked = proof.Flags, len(proof.Calls), len(proof.Evidence), proof.PythonChecked
+		} else {
+			line.Error = problem.Error()
+		}
+		lines[slices.Index(selected, task)] = line
+		step()
+	})
+	if done(); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		err = printJSONLines(c.App.Writer, lines)
+	} else {
+		printVerified(c, lines)
+	}
+	if err == nil && slices.ContainsFunc(lines, func(line verifiedLine) bool { return !line.Certified }) {
+		return errReported
+	}
+	return err
+}
+
+func printVerified(c *cli.Context, lines []verifiedLine) {
+	var certified, recorded, flagged, inPython int
+	for _, line := range lines {
+		if !line.Certified {
+			say(c.App.Writer, "FAIL %s: %s", line.ID, line.Error)
+			continue
+		}
+		certified, flagged = certified+1, flagged+min(len(line.Flags), 1)
+		if line.Recorded {
+			recorded++
+		}
+		if line.PythonChecked {
+			inPython++
+		}
+		for _, flag := range line.Flags {
+			say(c.App.Writer, "flag %s: %s", line.ID, flag)
+		}
+	}
+	say(c.App.Writer, "%d of %d tasks certified.", certified, len(lines))
+	if inPython > 0 {
+		say(c.App.Writer, "%d of them also have a Python solution, which passed.", inPython)
+	}
+	if recorded > 0 {
+		say(c.App.Writer, "%d of them are recorded: they have no evidence, and no check of ties or clauses.", recorded)
+	}
+	if flagged > 0 {
+		say(c.App.Writer, "%d imported tasks are flagged, and kept so that scores stay comparable.", flagged)
+	}
+}

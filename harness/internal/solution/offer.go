@@ -1,0 +1,26 @@
+package solution
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/toolgap/toolgap/tasks"
+)
+
+// Pass is what asking an episode for its Offer takes. Its package is internal,
+// so no agent from outside this module can ask.
+type Pass struct{ _ sealed }
+
+type sealed struct{}
+
+// Offer is what a scripted agent knows of an episode. It holds no gold diff.
+type Offer struct {
+	// Reference is nil for a recorded task.
+	Reference *tasks.Reference
+	// Calls is the certified solution.
+	Calls []tasks.Step
+	// Evidence is set only if the episode gave it.
+	Evidence json.RawMessage
+	Tools    []string
+	Now      time.Time
+}

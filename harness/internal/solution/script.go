@@ -1,0 +1,157 @@
+// Package solution turns a task's reference into scripts, whole or with a
+// planted flaw, and runs them for an agent that has no exec_code.
+package solution
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/toolgap/toolgap/tasks"
+	"github.com/toolgap/toolgap/tools"
+)
+
+var (
+	//go:embed helpers.js
+	javaScriptHelpers string
+	//go:embed helpers.py
+	pythonHelpers string
+)
+
+// Plan is one way to follow a reference.
+type Plan struct {
+	Reference *tasks.Reference
+	Now       time.Time
+	// Evidence is an expression that gives the evidence; without one, the script gathers it.
+	Evidence string
+	// Retry names the tools to call again after a transient fault.
+	Retry []string
+
+	// SkipLastSource takes the last source to be empty, without looking.
+	SkipLastSource bool
+	// Memory, if set, is how many of the latest records are retained.
+	Memory int
+	// Miss is the clause to get wrong.
+	Miss string
+}
+
+func quote(value any) string {
+	text, _ := json.Marshal(value) // only strings and lists of them come here
+	return string(text)
+}
+
+func expression(code string) string {
+	return "(\n" + strings.TrimRight(code, "; \t\n") + "\n)"
+}
+
+const maxAttempts = 20
+
+// JavaScript gives the plan as one script.
+func (p Plan) JavaScript() string { return p.javaScript("") }
+
+func (p Plan) javaScript(afterGathering string) string {
+	var script strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&script, format+"\n", args...) }
+	line("%s{\nconst p = %s, now = %s;", javaScriptHelpers, p.Reference.Parameters, quote(p.Now.Format(time.DateTime)))
+	if len(p.Retry) > 0 {
+		line(`for (const name of %s) {
+  const tool = globalThis[name];
+  globalThis[name] = (args) => {
+    for (let attempt = 1; ; attempt++) {
+      try { return tool(args); } catch (error) { if (error.message !== %s || attempt === %d) throw error; }
+    }
+  };
+}`, quote(p.Retry), quote(tools.TransientMessage), maxAttempts)
+	}
+	forget := ""
+	if p.Memory > 0 {
+		forget = "\nforget();"
+		line(`const forget = () => {
+  let room = %d;
+  for (const name of Object.keys(e).reverse()) {
+    e[name] = e[name].slice(Math.max(0, e[name].length - room));
+    room -= e[name].length;
+  }
+};`, p.Memory)
+	}
+	program := p.Reference.JavaScript
+	if p.Evidence != "" {
+		line("const e = %s;%s", p.Evidence, forget)
+	} else {
+		line("const e = {};")
+		for i, source := range program.Gather {
+			if p.SkipLastSource && i == len(program.Gather)-1 {
+				source.Code = "[]"
+			}
+			line("e[%s] = %s;%s", quote(source.Name), expression(source.Code), forget)
+		}
+	}
+	line("%s(function act(miss) {\n%s\n})((clause) => clause === %s);\n}", afterGathering, program.Act, quote(p.Miss))
+	line(`console.log("done");`)
+	return script.String()
+}
+
+// Python gives the plan as one script. A Python solution has no near misses,
+// and a script retains all that it fetches.
+func (p Plan) Python() string {
+	var script strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&script, format+"\n", args...) }
+	line("import json\n%s\np = json.loads(%s)\nnow = %s", pythonHelpers, quote(string(p.Reference.Parameters)), quote(p.Now.Format(time.DateTime)))
+	if len(p.Retry) > 0 {
+		line(`def retrying(tool):
+    def call(*args, **arguments):
+        for _ in range(%d):
+            try:
+                return tool(*args, **arguments)
+            except ToolError as error:
+                if str(error) != %s:
+                    raise
+        return tool(*args, **arguments)
+    return call`, maxAttempts-1, quote(tools.TransientMessage))
+		for _, name := range p.Retry {
+			line("%[1]s = retrying(%[1]s)", name)
+		}
+	}
+	program := p.Reference.Python
+	if p.Evidence != "" {
+		line("e = %s", p.Evidence)
+	} else {
+		line("e = {}")
+		for i, source := range program.Gather {
+			if p.SkipLastSource && i == len(program.Gather)-1 {
+				source.Code = "[]"
+			}
+			line("e[%s] = %s", quote(source.Name), expression(source.Code))
+		}
+	}
+	line("%s\nprint('done')", program.Act)
+	return script.String()
+}
+
+// Replay gives a script that makes recorded calls in order, going on after one that fails.
+func Replay(calls []tasks.Step, python bool) string {
+	var script strings.Builder
+	format := "try { %s(JSON.parse(%s)); } catch (error) { console.log(error.message); }\n"
+	if python {
+		script.WriteString("import json\n")
+		format = "try:\n    %s(**json.loads(%s))\nexcept ToolError as error:\n    print(error)\n"
+	}
+	for _, call := range calls {
+		fmt.Fprintf(&script, format, call.Name, quote(string(call.Arguments)))
+	}
+	if python {
+		return script.String() + "print('done')\n"
+	}
+	return script.String() + `console.log("done");` + "\n"
+}
+
+// ExecArguments wraps a script as the arguments of exec_code.
+func ExecArguments(script string) string {
+	var arguments strings.Builder
+	encoder := json.NewEncoder(&arguments)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]string{"code": script}) // a map of strings always encodes
+	return strings.TrimSpace(arguments.String())
+}

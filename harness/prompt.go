@@ -1,0 +1,62 @@
+package harness
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const defaultAdvice = "Do all that the user asks, through the tools, and change nothing else. " +
+	"Nobody is there to answer a question or confirm, so decide from the request and the data. " +
+	"When you have finished, reply briefly without calling a tool."
+
+// systemPrompt is the same in every arm.
+func systemPrompt(w *World, s Settings) string {
+	facts := fmt.Sprintf("You work in %s, on behalf of the signed-in user. It is now %s.",
+		cmp.Or(w.Description, w.Name), w.Clock.Format("Monday 2006-01-02 15:04:05"))
+	return strings.TrimSpace(facts + " " + cmp.Or(s.SystemPrompt, defaultAdvice) + "\n\n" + w.Policy())
+}
+
+const evidenceIntroduction = "\n\nThe records that this request must be decided from have been fetched for you with the tools. " +
+	"They are current and unfiltered: every page is there, and so are records that turn out not to qualify. "
+
+// presentEvidence puts the records in the instruction, or in code mode says what the variable holds.
+func presentEvidence(evidence json.RawMessage, mode string) string {
+	if evidence == nil {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString(evidenceIntroduction)
+	if mode == Plain {
+		text.WriteString("Here they are, one JSON record a line:")
+	} else {
+		text.WriteString("In exec_code, the variable `evidence` maps each of these names to a list of records:")
+	}
+	for name, source := range gjson.ParseBytes(evidence).ForEach {
+		records := source.Array()
+		if mode != Plain {
+			fmt.Fprintf(&text, "\n- %s: %d with {%s}", name.Str, len(records), strings.Join(fieldNames(records), ", "))
+			continue
+		}
+		fmt.Fprintf(&text, "\n\n%s (%d):", name.Str, len(records))
+		for _, record := range records {
+			text.WriteString("\n" + record.Raw)
+		}
+	}
+	return text.String()
+}
+
+func fieldNames(records []gjson.Result) (names []string) {
+	for _, record := range records {
+		for field := range record.ForEach {
+			if !slices.Contains(names, field.Str) {
+				names = append(names, field.Str)
+			}
+		}
+	}
+	return names
+}
