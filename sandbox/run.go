@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/toolgap/toolgap/sandbox/internal/guest"
+	"github.com/toolgap/toolgap/sandbox/internal/zone"
 )
 
 // turns bounds the scripts that compute at once, so that a crowd of them does
@@ -17,8 +18,12 @@ import (
 // bound function, which may then run a script of its own.
 var turns = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
 
-// maxTraceback is the bytes of a traceback that are kept.
-const maxTraceback = 8 << 10
+const (
+	// maxTraceback is the bytes of a traceback that are kept.
+	maxTraceback = 8 << 10
+	// maxQuestion is more than any real question about a time zone takes.
+	maxQuestion = 256
+)
 
 // run meters one script and answers its messages.
 type run struct {
@@ -107,6 +112,10 @@ func (r *run) Handle(kind guest.Kind, body []byte) ([]byte, error) {
 		return nil, nil
 	case guest.Call:
 		return r.call(body)
+	case guest.Zone:
+		return answer(zone.TZif(string(body[:min(len(body), maxQuestion)]))), nil
+	case guest.Offset:
+		return answer(zone.Offset(string(body[:min(len(body), maxQuestion)]))), nil
 	}
 	return nil, guest.ErrChannel
 }
@@ -150,3 +159,10 @@ func (r *run) call(body []byte) ([]byte, error) {
 }
 
 func refusal(message string) []byte { return append([]byte{guest.Refusal}, message...) }
+
+func answer(reply []byte, err error) []byte {
+	if err != nil {
+		return refusal(err.Error())
+	}
+	return reply
+}

@@ -33,6 +33,9 @@ func Source() string {
 	return source + "return runtime; })"
 }
 
+// Entries names the entry points, which session.js defines.
+var Entries = []string{"open", "begin", "ignore", "start", "fail", "rejected", "handled", "step", "end"}
+
 // Engine is a JavaScript engine that has loaded Source. Its errors are what a
 // script cannot catch.
 type Engine interface {

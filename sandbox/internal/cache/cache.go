@@ -1,0 +1,125 @@
+// Package cache keeps files that are costly to make in a folder that several
+// processes share, and never hands out one that has been damaged.
+package cache
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const manifestName = "sha256.json"
+
+// Lock takes the lock that guards path against other processes.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// WriteFile makes the whole file appear at once, or not at all. The caller holds a lock.
+func WriteFile(path string, content []byte) error {
+	partial := path + ".partial"
+	err := os.WriteFile(partial, content, 0o644)
+	if err == nil {
+		err = os.Rename(partial, path)
+	}
+	if err != nil {
+		_ = os.Remove(partial)
+	}
+	return err
+}
+
+// Folder is a locked folder whose every file matched its recorded SHA-256.
+type Folder struct {
+	Path   string
+	sums   map[string]string
+	unlock func()
+}
+
+// Open locks a folder and removes each file that is not as Close last left it.
+func Open(ctx context.Context, path string) (*Folder, error) {
+	unlock, err := Lock(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	f := &Folder{Path: path, sums: map[string]string{}, unlock: unlock}
+	var recorded map[string]string
+	manifest, _ := os.ReadFile(filepath.Join(path, manifestName))
+	_ = json.Unmarshal(manifest, &recorded) // without a manifest, nothing matches
+	if err = os.MkdirAll(path, 0o755); err == nil {
+		err = f.walk(func(name, file string) error {
+			if sum, err := sumOf(file); err == nil && sum == recorded[name] {
+				f.sums[name] = sum
+				return nil
+			}
+			return os.Remove(file)
+		})
+	}
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	return f, nil
+}
+
+// RemovePrefixed removes the files whose names start with prefix.
+func (f *Folder) RemovePrefixed(prefix string) {
+	for name := range f.sums {
+		if strings.HasPrefix(name, prefix) && os.Remove(filepath.Join(f.Path, name)) == nil {
+			delete(f.sums, name)
+		}
+	}
+}
+
+// Close records the files that were added, and unlocks the folder.
+func (f *Folder) Close() error {
+	defer f.unlock()
+	known := len(f.sums)
+	err := f.walk(func(name, file string) (err error) {
+		if f.sums[name] == "" {
+			f.sums[name], err = sumOf(file)
+		}
+		return err
+	})
+	if err != nil || len(f.sums) == known {
+		return err
+	}
+	manifest, err := json.Marshal(f.sums)
+	return errors.Join(err, WriteFile(filepath.Join(f.Path, manifestName), manifest))
+}
+
+func (f *Folder) walk(visit func(name, file string) error) error {
+	return fs.WalkDir(os.DirFS(f.Path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || name == manifestName {
+			return err
+		}
+		return visit(name, filepath.Join(f.Path, filepath.FromSlash(name)))
+	})
+}
+
+func sumOf(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}

@@ -1,0 +1,110 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	"github.com/toolgap/toolgap/sandbox/internal/guest"
+)
+
+// interpreter is a session's view of an image: an instance, replaced whenever
+// a script is stopped half-way.
+type interpreter struct {
+	image    *Image
+	setup    guest.Setup
+	world    *world
+	instance *Instance // nil until a script has run to its end
+}
+
+// New returns an interpreter, which starts at its first script.
+func (m *Image) New(setup guest.Setup) guest.Interpreter {
+	return &interpreter{image: m, setup: setup, world: newWorld(setup)}
+}
+
+func (p *interpreter) start(from *state) error {
+	m := p.image
+	limit := uint64(m.snapshot.Size) + uint64(p.setup.Memory)
+	memory, err := m.base.share(limit)
+	if err != nil {
+		return err
+	}
+	if p.instance, err = m.instantiate(memory, limit, p.world); err != nil {
+		return err
+	}
+	if from == nil {
+		m.snapshot.shape(p.instance)
+	} else {
+		from.shape(p.instance)
+		from.writeTo(p.instance.bytes())
+	}
+	p.instance.Driver = m.language.Drive(p.instance, m.snapshot.Addresses)
+	return nil
+}
+
+// Run implements guest.Interpreter.
+func (p *interpreter) Run(ctx context.Context, job guest.Job) (guest.Outcome, error) {
+	var checkpoint *state
+	if p.instance != nil {
+		checkpoint = checkpoints.Get().(*state)
+		defer checkpoints.Put(checkpoint)
+		checkpoint.capture(p.instance, p.image.base.bytes, p.image.snapshot.StackLow)
+	} else if err := p.start(nil); err != nil {
+		return guest.Outcome{}, err
+	}
+
+	outcome, err := p.execute(ctx, job, checkpoint == nil)
+	if err == nil {
+		return outcome, nil
+	}
+	// The interpreter was stopped at an arbitrary point, so it is never used again.
+	_ = p.Close()
+	if checkpoint != nil {
+		if err := p.start(checkpoint); err != nil {
+			return guest.Outcome{}, err
+		}
+	}
+	outcome.State = guest.RolledBack
+	var fault guest.Fault
+	var panicked hostPanic
+	switch {
+	case errors.As(err, &panicked):
+		panic(panicked.value)
+	case errors.As(err, &fault):
+		outcome.Error = string(fault)
+	case !errors.As(err, &outcome.Stop):
+		return guest.Outcome{}, err
+	}
+	return outcome, nil
+}
+
+func (p *interpreter) execute(ctx context.Context, job guest.Job, fresh bool) (outcome guest.Outcome, err error) {
+	i := p.instance
+	runtime.LockOSThread() // for the thread's CPU clock
+	defer runtime.UnlockOSThread()
+	started := threadTime()
+	i.hostTime = 0
+	err = i.Try(func() (err error) {
+		if fresh { // binding functions and globals is not the script's work
+			i.begin(ctx, job.Host, unlimited)
+			if err := i.Driver.Open(p.setup); err != nil {
+				return err
+			}
+		}
+		i.begin(ctx, job.Host, min(job.Fuel, unlimited))
+		outcome.Error, err = i.Driver.Run(job.Number, job.Code)
+		return err
+	})
+	outcome.Fuel, outcome.CPU = min(i.burnt(), job.Fuel), threadTime()-started-i.hostTime
+	i.ctx, i.host = nil, nil
+	return outcome, err
+}
+
+// Close implements guest.Interpreter.
+func (p *interpreter) Close() error {
+	if p.instance != nil {
+		p.instance.close()
+		p.instance = nil
+	}
+	return nil
+}
