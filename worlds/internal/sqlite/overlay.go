@@ -113,14 +113,6 @@ var registerVFS = sync.OnceValues(func() (string, error) {
 	defer c.tls.Close()
 	text := c.cString(name)
 	defer libc.Xfree(c.tls, text)
-	// Replacing the VFS's clock freezes datetime('now') and CURRENT_TIMESTAMP alike.
-	methods := at[lib.Tsqlite3_vfs](lib.Xsqlite3_vfs_find(c.tls, text))
-	methods.FiVersion, methods.FxCurrentTimeInt64 = max(methods.FiVersion, 2), functionPointer(frozenClock)
+	freezeClock(c.tls, lib.Xsqlite3_vfs_find(c.tls, text))
 	return name, nil
 })
-
-func frozenClock(tls *libc.TLS, _, out uintptr) int32 {
-	const julianMillisecondsAtUnixEpoch = 210866760000000
-	*at[int64](out) = connOf(tls).options.Clock.UnixMilli() + julianMillisecondsAtUnixEpoch
-	return lib.SQLITE_OK
-}

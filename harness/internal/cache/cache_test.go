@@ -1,0 +1,28 @@
+package cache
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestADamagedEntryIsComputedAgain(t *testing.T) {
+	t.Setenv("TOOLGAP_CACHE", t.TempDir())
+	computed := 0
+	get := func() int {
+		value, err := JSON("key", func() (int, error) {
+			computed++
+			return 41 + computed, nil
+		})
+		require.NoError(t, err)
+		return value
+	}
+	assert.Equal(t, []int{42, 42}, []int{get(), get()})
+	stored, err := os.ReadFile(pathOf("key"))
+	require.NoError(t, err)
+	stored[len(stored)-1] = '7'
+	require.NoError(t, os.WriteFile(pathOf("key"), stored, 0o600))
+	assert.Equal(t, 43, get())
+}
