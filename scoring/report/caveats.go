@@ -82,8 +82,8 @@ func (r *Report) notes() []string {
 		}
 	}
 	if fewest < math.MaxInt {
-		note("A difference with no interval was the same throughout, which leaves no spread to measure. After %d %s that agree, up to %.0f%% of others could still differ; 59 would bring that under 5%%.",
-			fewest, unit, 100*(1-math.Pow(0.05, 1/float64(fewest))))
+		note("A difference with no interval was the same throughout, which leaves no spread to measure. After %d %s that agree, up to %.0f%% of others could still differ; it takes 59 to bring that under 5%%.",
+			fewest, unit, math.Ceil(100*(1-math.Pow(0.05, 1/float64(fewest)))))
 	}
 
 	var unpaired, short, partly []string

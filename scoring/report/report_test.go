@@ -66,7 +66,7 @@ func TestWhatTheDataCannotSettleIsNull(t *testing.T) {
 	assert.Equal(t, `[0,0,null,null]`, got.Get("arms.0.[avg,low,cost.per_episode,valid_names]").Raw)
 	assert.Greater(t, *r.Arms[0].High, 0.5)
 	assert.InDelta(t, 0.25, *r.Contrasts[0].PTheseTasks, 1e-9)
-	assert.Contains(t, text(t, r), "up to 63% of others could still differ")
+	assert.Contains(t, text(t, r), "up to 64% of others could still differ")
 
 	r = build(t, played(ph, "ee ee"))
 	assert.Equal(t, `[null,0,4]`, asJSON(t, r).Get("arms.0.[avg,episodes,errors]").Raw)

@@ -91,12 +91,8 @@ func (r *Report) briefArms() layout.Table {
 	t := layout.Table{Words: []int{9}, Header: []string{
 		"arm", "avg", "95% interval", fmt.Sprint("pass^", k), fmt.Sprint("pass@", k), "turns", "calls", "tokens", "cost", "commonest failure"}}
 	for _, a := range r.Arms {
-		tokens := layout.Unknown
-		if in, out := a.InputTokens.PerEpisode, a.OutputTokens.PerEpisode; in != nil && out != nil {
-			tokens = quantity(*in + *out)
-		}
 		t.Add(a.Name, percent.of(a.Avg), share.between(a.average()), atK(a.PassHat, k), atK(a.PassAt, k), quantity.of(a.Turns.PerEpisode),
-			quantity.of(cmp.Or(a.ModelCalls.PerEpisode, a.ToolCalls.PerEpisode)), tokens, dollars.of(a.Cost.PerEpisode), commonestCause(a))
+			quantity.of(cmp.Or(a.ModelCalls.PerEpisode, a.ToolCalls.PerEpisode)), quantity.of(tokensPerEpisode(a)), dollars.of(a.Cost.PerEpisode), commonestCause(a))
 	}
 	return t
 }

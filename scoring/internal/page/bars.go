@@ -1,0 +1,44 @@
+package page
+
+// Bars is a chart of rows along one horizontal axis, laid out by CSS so that
+// it fits any width.
+type Bars struct {
+	Title string
+	Axis  Axis
+	Rows  []Bar
+	// Wide takes the page's whole width.
+	Wide bool
+}
+
+// Bar is a span of the axis: solid, or an interval around a Point.
+type Bar struct {
+	Label, Value, Interval string
+	Colour                 int
+	From, To               float64
+	Point                  *float64
+}
+
+// Falls marks a span that runs backwards.
+func (b Bar) Falls() bool { return b.To < b.From }
+
+// Start is where a bar begins, as a share of the axis.
+func (b Bars) Start(bar Bar) float64 { return b.Axis.At(min(bar.From, bar.To)) }
+
+// Length is how much of the axis a bar covers.
+func (b Bars) Length(bar Bar) float64 { return b.Axis.At(max(bar.From, bar.To)) - b.Start(bar) }
+
+// Axis is a linear scale.
+type Axis struct {
+	Title    string
+	From, To float64
+	Ticks    []Tick
+}
+
+// Tick is a labelled value.
+type Tick struct {
+	Value float64
+	Label string
+}
+
+// At is a value's place from 0 to 1.
+func (a Axis) At(value float64) float64 { return min(1, max(0, (value-a.From)/(a.To-a.From))) }

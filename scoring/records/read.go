@@ -1,0 +1,123 @@
+// Package records reads and writes results as JSON Lines and CSV, and writes
+// episodes as chat transcripts.
+package records
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/worlds/badinput"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+const mostColumns = 2000
+
+var startsAsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[{\]])`)
+
+// Read reads CSV, JSON Lines or a JSON array, however it was saved. Only task
+// and passed are required. Errors start with the name and the line.
+func Read(name string, data []byte) ([]scoring.Result, error) {
+	r := &reader{name: name, lineOf: map[slot]int{}}
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
+		return nil, badinput.Errorf("%s is a workbook or an archive; save the results in it as CSV", name)
+	}
+	data = yamlfile.Normalize(data)
+	var err error
+	switch head := data[:min(len(data), 4096)]; {
+	case bytes.IndexByte(head, 0) >= 0:
+		err = badinput.Errorf("%s is not a toolgap run file, CSV or JSON Lines; name one of those", name)
+	case startsAsJSON.Match(head):
+		err = r.readJSON(data)
+	case len(bytes.TrimSpace(data)) > 0:
+		err = r.readCSV(data)
+	}
+	if err == nil && len(r.results) == 0 {
+		err = badinput.Errorf("%s holds no episodes; it needs a row for each, with task and passed", name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.fromZero {
+		for i := range r.results {
+			r.results[i].Trial++
+		}
+	}
+	return r.results, nil
+}
+
+type slot struct {
+	arm, world, task string
+	seed             int64
+	trial            int
+}
+
+type reader struct {
+	name         string
+	decimalComma bool
+	results      []scoring.Result
+	lineOf       map[slot]int
+	// fromZero is set if the file counts trials from 0.
+	fromZero bool
+}
+
+func (r *reader) errorf(line int, format string, args ...any) error {
+	return badinput.Errorf("%s line %d: %s", r.name, line, fmt.Sprintf(format, args...))
+}
+
+// add reads one row. A row with no trial number keeps Trial below 1.
+func (r *reader) add(line int, columns []*field, cells []string) error {
+	result := scoring.Result{Trial: -1}
+	for i, cell := range cells[:min(len(cells), len(columns))] {
+		if columns[i] == nil {
+			continue
+		}
+		if err := columns[i].set(&result, strings.Trim(cell, " \t\n\u00a0\u200b\ufeff"), r.decimalComma); err != nil {
+			return r.errorf(line, "%s is %q: %v", columns[i].name, plain.Cut(cell, 40), err)
+		}
+	}
+	if result.Task == "" {
+		return r.errorf(line, "task is empty; name the task, or delete the row")
+	}
+	result.Mode, result.Info = strings.ToLower(result.Mode), strings.ToLower(result.Info)
+	result.Ending = scoring.Ending(strings.ToLower(string(result.Ending)))
+	if err := r.settle(line, &result); err != nil {
+		return err
+	}
+	if result.Trial >= 0 {
+		here := slot{result.Name(), result.World, result.Task, result.Seed, result.Trial}
+		if first, ok := r.lineOf[here]; ok {
+			return r.errorf(line, "trial %d of task %q is also on line %d; delete one, or add a model, mode or world column that tells them apart",
+				result.Trial, plain.Cut(result.Task, 80), first)
+		}
+		r.lineOf[here], r.fromZero = line, r.fromZero || result.Trial == 0
+	}
+	r.results = append(r.results, result)
+	return nil
+}
+
+// settle makes Outcome and Passed agree. It ignores another harness's words for an outcome.
+func (r *reader) settle(line int, result *scoring.Result) error {
+	stated := scoring.Outcome(strings.ToLower(string(result.Outcome)))
+	verdict := slices.Contains([]scoring.Outcome{scoring.Passed, scoring.Failed}, stated)
+	if verdict {
+		result.Passed = cmp.Or(result.Passed, new(stated == scoring.Passed))
+	}
+	switch {
+	case result.Passed != nil && *result.Passed:
+		result.Outcome = scoring.Passed
+	case result.Passed == nil || stated == scoring.Errored:
+		result.Outcome, result.Passed = scoring.Errored, nil
+	default:
+		result.Outcome = scoring.Failed
+	}
+	if (verdict || stated == scoring.Errored) && stated != result.Outcome {
+		return r.errorf(line, "outcome is %s but passed is %t; make them agree", stated, *result.Passed)
+	}
+	return nil
+}

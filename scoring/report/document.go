@@ -1,0 +1,78 @@
+package report
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/scoring/internal/layout"
+	"github.com/toolgap/toolgap/scoring/internal/page"
+)
+
+// WriteHTML writes one page that needs no other file and runs no script.
+func (r *Report) WriteHTML(w io.Writer) error { return page.Write(w, "report", r.document(false)) }
+
+// WriteLinkedHTML writes that page with links to the episodes, as package viewer serves them.
+func (r *Report) WriteLinkedHTML(w io.Writer) error { return page.Write(w, "report", r.document(true)) }
+
+// WriteMarkdown writes the page's text and tables.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	document := r.document(false)
+	blocks := []string{"# toolgap report\n", "**" + layout.Escape(document.Finding) + "**\n", document.Extent + ".\n"}
+	for _, warning := range document.Warnings {
+		blocks = append(blocks, "> "+layout.Escape(warning)+"\n")
+	}
+	for _, section := range document.Sections {
+		tables := slices.Concat(section.Tables, section.Folded)
+		if section.Heat != nil {
+			tables = append(tables, section.Heat.Table())
+		}
+		if len(tables) > 0 {
+			blocks = append(blocks, "## "+section.Title+"\n")
+		}
+		for _, table := range tables {
+			if table.Title != "" && table.Title != section.Title {
+				blocks = append(blocks, "### "+layout.Escape(table.Title)+"\n")
+			}
+			if blocks = append(blocks, table.Markdown()); table.Note != "" {
+				blocks = append(blocks, layout.Escape(table.Note)+"\n")
+			}
+		}
+	}
+	notes := "## Notes\n\n"
+	for _, note := range document.Notes {
+		notes += "- " + layout.Escape(note) + "\n"
+	}
+	_, err := io.WriteString(w, strings.Join(append(blocks, notes), "\n"))
+	return err
+}
+
+func (r *Report) document(linked bool) page.Report {
+	method := "Trials are averaged within a task, and arms are compared task by task. Intervals are 95% and allow for tasks of one family being alike: " +
+		"a t interval for a difference, and a Wilson interval on the effective sample size for a rate. A dash is a value that the data does not give."
+	document := page.Report{Finding: r.Finding, Extent: r.extent(), Warnings: r.Warnings, Notes: append(slices.Clone(r.Notes), method), Linked: linked}
+	if r.Episodes == 0 {
+		return document
+	}
+	for _, section := range []page.Section{
+		r.gapSection(), r.armSection(), r.differenceSection(), r.causeSection(linked), r.reliabilitySection(),
+		r.callSection(), r.costSection(), r.conductSection(), r.gridSection(linked),
+	} {
+		section.Tables, section.Folded = filled(section.Tables), filled(section.Folded)
+		if len(section.Tables)+len(section.Folded)+len(section.Bars)+len(section.Plots) > 0 || section.Heat != nil || section.Grid != nil {
+			document.Sections = append(document.Sections, section)
+		}
+	}
+	return document
+}
+
+// filled keeps the tables that say more than the names of their rows.
+func filled(tables []layout.Table) []layout.Table {
+	var kept []layout.Table
+	for _, table := range tables {
+		if table = table.Trimmed(); len(table.Header) > 1 {
+			kept = append(kept, table)
+		}
+	}
+	return kept
+}

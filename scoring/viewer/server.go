@@ -1,0 +1,87 @@
+package viewer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/toolgap/toolgap/scoring/internal/page"
+	"github.com/toolgap/toolgap/scoring/report"
+	"github.com/toolgap/toolgap/worlds/badinput"
+)
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+// Listen listens on a loopback address, and refuses any other: the pages show
+// the expected rows of every task, and ask for no password.
+func Listen(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, badinput.Errorf("%q is not an address; write it as 127.0.0.1:8080", address)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	if !isLoopback(host) {
+		return nil, badinput.Errorf("the viewer listens only on loopback, and %s is not; use 127.0.0.1 and an SSH tunnel, or share the file from `toolgap report --html`", host)
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, badinput.Errorf("%w; choose another port, or 0 for any free one", err)
+	}
+	return listener, nil
+}
+
+// Serve serves the report and the episodes behind it until ctx ends.
+func (run Run) Serve(ctx context.Context, listener net.Listener, r *report.Report) error {
+	var front bytes.Buffer
+	if err := r.WriteLinkedHTML(&front); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(front.Bytes()) })
+	mux.Handle("GET /episodes", rendered("episodes", run.listPage))
+	mux.Handle("GET /episode", rendered("episode", run.episodePage))
+	server := &http.Server{Handler: guarded(mux), ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// guarded checks the Host, since a web page can point its own name at loopback and then read the answers.
+func guarded(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+			http.Error(w, "open the viewer as localhost or 127.0.0.1", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", page.Policy+"; frame-ancestors 'none'")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func rendered(template string, build func(url.Values) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		switch data, err := build(r.URL.Query()); {
+		case badinput.Is(err):
+			http.Error(w, err.Error(), http.StatusNotFound)
+		case err != nil:
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+		default:
+			_ = page.Write(w, template, data) // It fails only if the browser has gone.
+		}
+	}
+}
