@@ -28,6 +28,10 @@ func commands() []*cli.Command {
 		// Running.
 
 		// Reading results.
+		reportCommand(),
+		viewCommand(),
+		showCommand(),
+		exportCommand(),
 
 		// Worlds and tasks.
 		worldCommand(),

@@ -2,7 +2,9 @@ package inputs
 
 import (
 	"bufio"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/scoring/records"
@@ -19,58 +21,58 @@ type Export struct {
 	WithEvidence bool
 }
 
-// Exported counts the episodes written, and those that chat left out by itself.
-type Exported struct{ Written, Evidence, Errors int }
-
-// Export writes the episodes.
-func (s *Set) Export(w io.Writer, what Export) (Exported, error) {
-	write := records.WriteJSONL
+// Export writes the episodes. Its notes say what the output lacks, beyond what was asked.
+func (s *Set) Export(w io.Writer, what Export) (notes []string, err error) {
+	if n := s.unplayed(); n > 0 {
+		notes = append(notes, fmt.Sprintf("The run is incomplete, which the export does not record: %d planned and not played.", n))
+	}
+	kept := slices.DeleteFunc(slices.Clone(s.Results), what.skips)
 	switch what.Format {
 	case "jsonl":
+		return notes, records.WriteJSONL(w, kept)
 	case "csv":
-		write = records.WriteCSV
+		return notes, records.WriteCSV(w, kept)
 	case "chat":
-		return s.exportChat(w, what)
-	default:
-		return Exported{}, badinput.Unknown("format", what.Format, []string{"jsonl", "csv", "chat"})
+		leftOut, err := s.exportChat(w, what)
+		return append(notes, leftOut...), err
 	}
-	var kept []scoring.Result
-	for _, result := range s.Results {
-		if what.wants(result) {
-			kept = append(kept, result)
-		}
-	}
-	return Exported{Written: len(kept)}, write(w, kept)
+	return nil, badinput.Unknown("format", what.Format, []string{"jsonl", "csv", "chat"})
 }
 
-func (e Export) wants(result scoring.Result) bool {
-	return !e.PassedOnly || result.Outcome == scoring.Passed
+func (e Export) skips(result scoring.Result) bool {
+	return e.PassedOnly && result.Outcome != scoring.Passed
 }
 
-func (s *Set) exportChat(w io.Writer, what Export) (done Exported, err error) {
+func (s *Set) exportChat(w io.Writer, what Export) (notes []string, err error) {
 	for _, in := range s.inputs {
 		if in.episode == nil {
-			return done, badinput.Errorf("%s holds results and no transcripts; export chat from the run file", in.name)
+			return nil, badinput.Errorf("%s holds results and no transcripts; export chat from the run file", in.name)
 		}
 	}
 	out := bufio.NewWriter(w)
+	errored, withEvidence := 0, 0
 	for i, result := range s.Results {
 		switch {
-		case !what.wants(result):
+		case what.skips(result):
 		case result.Outcome == scoring.Errored:
-			done.Errors++
+			errored++
 		case result.Info == "evidence" && !what.WithEvidence:
-			done.Evidence++
+			withEvidence++
 		default:
-			episode, err := s.Episode(i)
+			episode, err := s.episode(i)
 			if err != nil {
-				return done, err
+				return nil, err
 			}
 			if err := records.WriteChat(out, episode); err != nil {
-				return done, err
+				return nil, err
 			}
-			done.Written++
 		}
 	}
-	return done, out.Flush()
+	if errored > 0 {
+		notes = append(notes, fmt.Sprintf("Episodes that ended in an error have no reward, and were left out: %d.", errored))
+	}
+	if withEvidence > 0 {
+		notes = append(notes, fmt.Sprintf("Episodes of the evidence arms were left out: %d. --with-evidence keeps them.", withEvidence))
+	}
+	return notes, out.Flush()
 }

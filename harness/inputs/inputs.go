@@ -11,6 +11,7 @@ import (
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/scoring/report"
+	"github.com/toolgap/toolgap/scoring/viewer"
 	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
@@ -64,10 +65,19 @@ func Of(file *runfile.File) (*Set, error) {
 }
 
 // Report builds the report on all of the results.
-func (s *Set) Report() (*report.Report, error) { return report.Build(s.Results, s.options) }
+func (s *Set) Report() (*report.Report, error) {
+	r, err := report.Build(s.Results, s.options)
+	if err != nil {
+		return nil, badinput.Errorf("%w", err)
+	}
+	return r, nil
+}
 
-// Unplayed counts the episodes that were planned and have no result.
-func (s *Set) Unplayed() int {
+// Run is the set as the viewer takes it.
+func (s *Set) Run() viewer.Run { return viewer.Run{Results: s.Results, Episode: s.episode} }
+
+// unplayed counts the episodes that were planned and have no result.
+func (s *Set) unplayed() int {
 	n := 0
 	for _, in := range s.inputs {
 		planned := 0
@@ -79,8 +89,8 @@ func (s *Set) Unplayed() int {
 	return n
 }
 
-// Episode gives the whole record of Results[i], or nil if its input holds no transcripts.
-func (s *Set) Episode(i int) (*scoring.Episode, error) {
+// episode gives the whole record of Results[i], or nil if its input holds no transcripts.
+func (s *Set) episode(i int) (*scoring.Episode, error) {
 	from := s.origins[i]
 	if from.input.episode == nil {
 		return nil, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolgap/toolgap/scoring"
 )
@@ -91,7 +92,7 @@ func (s *Set) differingConditions() map[string][]string {
 						x, inA := a.Conditions[name]
 						y, inB := b.Conditions[name]
 						// Arms of different kinds differ in some conditions by their nature.
-						if x != y && (sameKind || inA && inB && first.holdsFixed(a.Model, name) && second.holdsFixed(a.Model, name) && !ofKind[name]) {
+						if x != y && (sameKind || inA && inB && first.holdsFixed(a.Model, name) && second.holdsFixed(a.Model, name) && !ofKind(name)) {
 							differing[a.Model] = append(differing[a.Model], name)
 						}
 					}
@@ -102,8 +103,10 @@ func (s *Set) differingConditions() map[string][]string {
 	return differing
 }
 
-// ofKind holds the conditions that follow from an arm's mode, info and engine.
-var ofKind = map[string]bool{}
+// ofKind picks the conditions that follow from an arm's mode, info and engine.
+func ofKind(condition string) bool {
+	return condition == "mode" || condition == "info" || strings.HasPrefix(condition, "engine")
+}
 
 func (in *input) holdsFixed(model, condition string) bool {
 	values := map[string]bool{}

@@ -119,3 +119,18 @@ func (run Run) table(numbers []int) layout.Table {
 	}
 	return t
 }
+
+// Entry is a result with its episode's number.
+type Entry struct {
+	Number int `json:"number"`
+	scoring.Result
+}
+
+// Numbered gives the results of the episodes.
+func (run Run) Numbered(numbers []int) []Entry {
+	entries := make([]Entry, len(numbers))
+	for i, n := range numbers {
+		entries[i] = Entry{n, run.Results[n-1]}
+	}
+	return entries
+}

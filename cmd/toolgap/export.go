@@ -1,0 +1,29 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness/inputs"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name: "export", Usage: "print a line for each episode: its result, or its transcript for training", ArgsUsage: "RUN...",
+		Description: examples("toolgap export first.run > results.jsonl", "toolgap export first.run --format csv > results.csv",
+			"toolgap export first.run --format chat --passed-only > train.jsonl"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Value: "jsonl", Usage: "the `FORMAT`: jsonl or csv for results, chat for messages with tools and reward"},
+			&cli.BoolFlag{Name: "passed-only", Usage: "only the episodes that passed", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "with-evidence", Usage: "keep the evidence arms in the chat format", DisableDefaultText: true},
+		},
+		Action: withInputs(export),
+	}
+}
+
+func export(c *cli.Context, set *inputs.Set) error {
+	notes, err := set.Export(c.App.Writer, inputs.Export{Format: c.String("format"), PassedOnly: c.Bool("passed-only"), WithEvidence: c.Bool("with-evidence")})
+	for _, note := range notes {
+		say(c.App.ErrWriter, "%s", note)
+	}
+	return err
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness/inputs"
+	"github.com/toolgap/toolgap/scoring/viewer"
+)
+
+func showCommand() *cli.Command {
+	flags := []cli.Flag{
+		jsonFlag(),
+		&cli.BoolFlag{Name: "list", Usage: "list the episodes that fit, with their numbers", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "full", Usage: "cut nothing short, and show the system prompt", DisableDefaultText: true},
+	}
+	for _, field := range viewer.Fields {
+		flag := &cli.StringFlag{Name: field, Usage: "only episodes with this `" + strings.ToUpper(field) + "`"}
+		if field == "model" {
+			flag.Aliases = []string{"agent"}
+		}
+		flags = append(flags, flag)
+	}
+	return &cli.Command{
+		Name: "show", Usage: "print one episode: the first that fits and failed, or else the first that fits", ArgsUsage: "RUN [TASK | NUMBER]",
+		Description: examples("toolgap show first.run", "toolgap show first.run --list --outcome failed", "toolgap show first.run 17 --full",
+			"toolgap show first.run --cause acted_early --mode code"),
+		Flags: flags,
+		Action: func(c *cli.Context) error {
+			if c.NArg() > 2 {
+				return wrongCall(c, "unexpected argument %q", c.Args().Get(2))
+			}
+			return openInputs(c, c.Args().Slice()[:min(1, c.NArg())], show)
+		},
+	}
+}
+
+func show(c *cli.Context, set *inputs.Set) error {
+	run, filter := set.Run(), viewer.Filter{}
+	for _, field := range viewer.Fields {
+		filter[field] = c.String(field)
+	}
+	numbers, err := run.Find(c.Args().Get(1), filter)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("list") && c.Bool("json"):
+		return printJSONLines(c.App.Writer, run.Numbered(numbers))
+	case c.Bool("list"):
+		return run.WriteList(c.App.Writer, numbers)
+	}
+	number := run.MostTelling(numbers)
+	if len(numbers) > 1 {
+		defer say(c.App.ErrWriter, "\nThis is one of %d episodes that fit; --list shows them.", len(numbers))
+	}
+	if !c.Bool("json") {
+		return run.WriteEpisode(c.App.Writer, number, c.Bool("full"))
+	}
+	episode, _, err := run.Record(number)
+	if err != nil {
+		return err
+	}
+	return printJSON(c.App.Writer, episode)
+}
