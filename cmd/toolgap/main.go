@@ -39,6 +39,7 @@ func commands() []*cli.Command {
 
 		// The sandbox.
 		execCommand(),
+		enginesCommand(),
 
 		// Outside agents.
 	}

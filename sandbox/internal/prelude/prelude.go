@@ -17,8 +17,12 @@ var (
 	console string
 	//go:embed web.js
 	web string
-	//go:embed intl.js
-	intl string
+	//go:embed numbers.js
+	numbers string
+	//go:embed dates.js
+	dates string
+	//go:embed collation.js
+	collation string
 	//go:embed session.js
 	session string
 )
@@ -27,7 +31,7 @@ var (
 // runtime's entry points. Each file is one function that extends them.
 func Source() string {
 	source := "(function (host) { const runtime = { host };\n"
-	for _, part := range []string{inspect, console, web, intl, session} {
+	for _, part := range []string{inspect, console, web, numbers, dates, collation, session} {
 		source += "(() => {" + part + "\ninstall(runtime); })();\n"
 	}
 	return source + "return runtime; })"

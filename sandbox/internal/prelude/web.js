@@ -93,6 +93,7 @@ function install(runtime) {
   installTimers(runtime);
   Object.assign(globalThis, {
     global: globalThis,
+    Intl: {},
     structuredClone: (value) => clone(value, new Map()),
     TextEncoder,
     TextDecoder,

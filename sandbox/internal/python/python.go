@@ -35,10 +35,10 @@ const (
 )
 
 // cRecursion replaces a limit of 500, under which a function behind lru_cache
-// could recurse only about 160 deep. The stack is sized to match.
+// could recurse only about 160 deep. A unit of it takes up to 5 KB of stack.
 const (
 	cRecursion = 6000
-	stackSize  = 16 << 20
+	stackSize  = 32 << 20
 )
 
 var (

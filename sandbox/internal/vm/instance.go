@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math"
@@ -83,6 +84,13 @@ func (i *Instance) bytes() []byte {
 
 func (i *Instance) growTo(size uint32) {
 	i.module.Memory().Grow((size - i.module.Memory().Size()) / wasmPage)
+}
+
+// overflowed says whether the C stack has reached its end. No trap guards that,
+// and beyond it lies the guest's heap, which can then no longer be trusted.
+func (i *Instance) overflowed() bool {
+	end := i.Bytes(i.image.snapshot.StackLow, wasmPage)
+	return bytes.Count(end, []byte{0}) != len(end)
 }
 
 // begin gives the instance a host and a budget.

@@ -93,6 +93,9 @@ func (p *interpreter) execute(ctx context.Context, job guest.Job, fresh bool) (o
 		}
 		i.begin(ctx, job.Host, min(job.Fuel, unlimited))
 		outcome.Error, err = i.Driver.Run(job.Number, job.Code)
+		if i.burnt() > grant && i.overflowed() { // less fuel cannot fill the stack
+			return ErrCrash
+		}
 		return err
 	})
 	outcome.Fuel, outcome.CPU = min(i.burnt(), job.Fuel), threadTime()-started-i.hostTime

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"slices"
-
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/toolgap/toolgap/sandbox/internal/guest"
@@ -22,11 +20,16 @@ func newBase(s *state) *base {
 	return newCopiedBase(s)
 }
 
+// headroom lets a copied memory grow as far as most scripts need without moving.
+const headroom = 8 << 20
+
 func newCopiedBase(s *state) *base {
 	b := &base{bytes: make([]byte, s.Size)}
 	s.writeTo(b.bytes)
 	b.share = func(uint64) (experimental.LinearMemory, error) {
-		return &heapMemory{bytes: slices.Clone(b.bytes)}, nil
+		memory := &heapMemory{bytes: make([]byte, s.Size, s.Size+headroom)}
+		s.writeTo(memory.bytes)
+		return memory, nil
 	}
 	return b
 }
