@@ -25,6 +25,7 @@ type Episode struct {
 	turns  int
 	tokens int64
 	spent  bool
+	lost   time.Duration
 	ended  scoring.Ending
 }
 
@@ -161,6 +162,10 @@ func (e *Episode) Spend(u scoring.Usage) {
 	}
 	e.record.Usage, e.spent = u, true
 }
+
+// Excuse reports time that the agent lost to its provider's faults and rate
+// limits. If that was much of a time limit which then ends the episode, Play gives no score.
+func (e *Episode) Excuse(lost time.Duration) { e.lost += lost }
 
 // Finish grades the episode and returns its record, the same one if called
 // again. A limit that the episode ran into takes the place of ending.

@@ -3,6 +3,8 @@ package harness
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/toolgap/toolgap/scoring"
 )
@@ -34,6 +36,10 @@ func Play(ctx context.Context, agent Agent, task *Task, s Settings, trial int) (
 		return e.Abort(err), err
 	} else if err != nil {
 		ending = scoring.TimeLimit
+	}
+	if e.end(ending); e.ended == scoring.TimeLimit && e.lost > s.Timeout/20 {
+		err := fmt.Errorf("the time limit was reached with %s of it lost to retries and rate limits", e.lost.Round(time.Millisecond))
+		return e.Abort(err), err
 	}
 	record := e.Finish(ending)
 	if record.Outcome == scoring.Errored {

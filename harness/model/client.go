@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/url"
 	"sync"
 	"sync/atomic"
 
 	"github.com/toolgap/toolgap/harness/model/internal/throttle"
 	"github.com/toolgap/toolgap/harness/model/internal/wire"
+	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
 // Client asks one model. Share it between goroutines, so that they all slow
@@ -45,8 +45,8 @@ func New(config Config, hooks Hooks) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stored, _ := json.Marshal(config); len(key.value()) >= 2*minSecret && key.hide(string(stored)) != string(stored) {
-		return nil, fmt.Errorf("the key in %s is also in the model's settings, which are stored with the run: remove it from them", key.variable)
+	if stored, _ := json.Marshal(config); key.hideInTurn(string(stored)) != string(stored) {
+		return nil, badinput.Errorf("the key in %s is also in the model's settings, which are stored with the run: remove it from them", key.variable)
 	}
 	c := &Client{config: config, hooks: hooks, name: name, base: base, key: key, format: p.formatAt(base)}
 	c.endpoint = wire.NewEndpoint(c.format, base, key.value(), cmp.Or(config.IdleTimeout, defaultIdleTimeout))

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
 // Config says which model to ask and how. It never holds a key, so it is safe
@@ -70,7 +72,7 @@ func (c Config) Validate() error {
 		return err
 	}
 	if err := c.validateSettings(); err != nil {
-		return fmt.Errorf("%s: %w", c.Model, err)
+		return badinput.Errorf("%s: %w", c.Model, err)
 	}
 	return nil
 }

@@ -134,7 +134,7 @@ func (v *Conversation) add(messages string) {
 
 // Next asks for the model's turn, retrying as need be, and adds it to the
 // history. An error may hold ErrContextLimit or a *StopError; the reply then
-// has only Notes and Delay, and the history is unchanged.
+// has only Notes, Usage and Delay, and the history is unchanged.
 func (v *Conversation) Next(ctx context.Context) (Reply, error) {
 	if len(v.unanswered) > 0 {
 		return Reply{}, errors.New("the last turn's calls have not been answered")
@@ -143,7 +143,7 @@ func (v *Conversation) Next(ctx context.Context) (Reply, error) {
 	d := delivery{client: v.client, conversation: v, body: slices.Concat(v.request, []byte("]}"))}
 	turn, err := d.run(ctx)
 	if err != nil {
-		return Reply{Turn: scoring.Turn{Notes: d.notes}, Delay: d.delay}, err
+		return Reply{Turn: scoring.Turn{Notes: d.notes}, Usage: turn.Usage, Delay: d.delay}, err
 	}
 	v.turns++
 	v.add(turn.Replay)

@@ -160,3 +160,8 @@ func chatTurn(finish, message string) modeltest.Reply {
 func chatDelta(delta string) string { return `{"choices":[{"index":0,"delta":` + delta + `}]}` }
 
 const chatStop = `{"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}`
+
+// failing is an error that asks for no wait before the next try.
+func failing(status int, text string) modeltest.Reply {
+	return modeltest.Reply{Status: status, Body: text, Header: map[string]string{"Retry-After-Ms": "0"}}
+}

@@ -3,11 +3,11 @@ package model
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"math"
 	"time"
 
 	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
 // Role says on whose behalf a request was made.
@@ -34,7 +34,7 @@ type Entry struct {
 	Attempt int `json:"attempt"`
 	// Status is the HTTP status, or 0 if none came.
 	Status int `json:"status"`
-	// Error is empty if the request gave a turn. Body is then the start of the server's answer.
+	// Error is empty if the request gave a turn. If it did not, Body is the start of the server's answer.
 	Error   string  `json:"error,omitempty"`
 	Body    string  `json:"body,omitempty"`
 	Seconds float64 `json:"seconds"`
@@ -77,14 +77,14 @@ type Caps struct {
 // Validate refuses caps that could not hold for these models.
 func (c Caps) Validate(models ...Config) error {
 	if !(c.Cost >= 0) || math.IsInf(c.Cost, 0) {
-		return fmt.Errorf("--max-cost is %v: give a positive number of dollars", c.Cost)
+		return badinput.Errorf("--max-cost is %v: give a positive number of dollars", c.Cost)
 	}
 	if c.Tokens < 0 {
-		return fmt.Errorf("--max-tokens is %d: give a positive number", c.Tokens)
+		return badinput.Errorf("--max-tokens is %d: give a positive number", c.Tokens)
 	}
 	for _, config := range models {
 		if c.Cost > 0 && !config.Price.known() {
-			return fmt.Errorf("--max-cost cannot hold, since the price of %s is unknown: give it with --price or --prices, or cap the run with --max-tokens", config.Model)
+			return badinput.Errorf("--max-cost cannot hold, since the price of %s is unknown: give it with --price or --prices, or cap the run with --max-tokens", config.Model)
 		}
 	}
 	return nil

@@ -1,12 +1,16 @@
 package model
 
 import (
-	"fmt"
+	"maps"
 	"math"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/worlds/badinput"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
 // Price is in US dollars for a million tokens. A nil rate is unknown, and so is
@@ -31,21 +35,42 @@ func ParsePrice(text string) (Price, error) {
 	for i, part := range parts {
 		rate, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(part), "$"), 64)
 		if err != nil || len(parts) < 2 || len(parts) > len(rateNames) {
-			return Price{}, fmt.Errorf("price %q is not INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]: give dollars for a million tokens, such as 3,15,0.3,3.75", text)
+			return Price{}, badinput.Errorf("price %q is not INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]: give dollars for a million tokens, such as 3,15,0.3,3.75", text)
 		}
 		*p.rates()[i] = &rate
 	}
 	return p, p.validate()
 }
 
+// ReadPrices reads a YAML or JSON file that maps each PROVIDER/NAME to its price.
+func ReadPrices(path string) (map[string]Price, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, badinput.Errorf("%w: give --prices a readable file", err)
+	}
+	var prices map[string]Price
+	if err := yamlfile.Decode(path, data, &prices); err != nil {
+		return nil, err
+	}
+	if len(prices) == 0 {
+		return nil, yamlfile.Problem(path, 0, "it has no prices: add a line such as `openai/NAME: {input: 1.25, output: 10}`")
+	}
+	for _, name := range slices.Sorted(maps.Keys(prices)) {
+		if err := (Config{Model: name, Price: prices[name]}).Validate(); err != nil {
+			return nil, yamlfile.Problem(path, 0, "%w", err)
+		}
+	}
+	return prices, nil
+}
+
 func (p Price) validate() error {
 	for i, rate := range p.rates() {
 		if *rate != nil && (!(**rate >= 0) || math.IsInf(**rate, 0)) {
-			return fmt.Errorf("the %s price is %v: give dollars for a million tokens, 0 or more", rateNames[i], **rate)
+			return badinput.Errorf("the %s price is %v: give dollars for a million tokens, 0 or more", rateNames[i], **rate)
 		}
 	}
 	if p != (Price{}) && !p.known() {
-		return fmt.Errorf("a price lacks input or output: give both, in dollars for a million tokens")
+		return badinput.Errorf("a price lacks input or output: give both, in dollars for a million tokens")
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolgap/toolgap/harness/model/internal/wire"
+	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
 // provider is a wire format with the defaults of one service.
@@ -39,7 +39,7 @@ func (c Config) provider() (provider, string, error) {
 	prefix, name, _ := strings.Cut(c.Model, "/")
 	p, known := providers[prefix]
 	if !known || strings.TrimSpace(name) == "" {
-		return p, "", fmt.Errorf("model %q is not PROVIDER/NAME with a known provider: use one of %s",
+		return p, "", badinput.Errorf("model %q is not PROVIDER/NAME with a known provider: use one of %s",
 			c.Model, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
 	}
 	return p, name, nil
@@ -48,11 +48,11 @@ func (c Config) provider() (provider, string, error) {
 func (p provider) baseURL(c Config) (*url.URL, error) {
 	text := cmp.Or(c.BaseURL, os.Getenv(p.urlEnv), p.url)
 	if text == "" {
-		return nil, fmt.Errorf("%s has no endpoint: give one, such as --base-url http://127.0.0.1:8080/v1", c.Model)
+		return nil, badinput.Errorf("%s has no endpoint: give one, such as --base-url http://127.0.0.1:8080/v1", c.Model)
 	}
 	base, err := parseBaseURL(text)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.urlEnv, err)
+		return nil, badinput.Errorf("%s: %w", p.urlEnv, err)
 	}
 	return base, nil
 }
@@ -74,10 +74,10 @@ func (p provider) key(c Config) (secret, error) {
 	// A file saved on Windows leaves a carriage return behind the value.
 	key := strings.TrimSpace(os.Getenv(variable))
 	if key == "" && (c.KeyEnv != "" || !p.keyOptional) {
-		return secret{}, fmt.Errorf("%s needs a key and %s is not set: export %[2]s=YOUR_KEY", c.Model, variable)
+		return secret{}, badinput.Errorf("%s needs a key and %s is not set: export %[2]s=YOUR_KEY", c.Model, variable)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return secret{}, fmt.Errorf("%s holds a character that no key has: copy the key again", variable)
+		return secret{}, badinput.Errorf("%s holds a character that no key has: copy the key again", variable)
 	}
 	return newSecret(variable, key), nil
 }

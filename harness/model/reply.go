@@ -13,6 +13,7 @@ import (
 // What the model is told of a call that was not run.
 const (
 	cutOffCall     = "Error: this call was cut off at the output limit and was not run. Send it again, shorter."
+	declinedCall   = "Error: the provider stopped this turn, and its calls were not run."
 	unreadableCall = "Error: your tool call could not be read and was not run. Send it again, well-formed."
 )
 
@@ -24,7 +25,7 @@ var callMarkers = []string{
 
 // interpret decides what a turn means, the same way for every format.
 func (v *Conversation) interpret(turn wire.Turn) Reply {
-	hide := v.client.key.hide
+	hide := v.client.key.hideInTurn
 	reply := Reply{Usage: turn.Usage, Turn: scoring.Turn{Text: hide(turn.Text), Reasoning: hide(turn.Reasoning)}}
 	if turn.Raw != "" {
 		reply.Raw = []byte(hide(turn.Raw))
@@ -33,14 +34,11 @@ func (v *Conversation) interpret(turn wire.Turn) Reply {
 		reply.Notes = append(reply.Notes, hide(note))
 	}
 	stop := v.realStop(turn, &reply)
-	if stop == wire.Declined {
-		// The calls of a refused turn are not meant to run, but a history that
-		// goes on must answer them.
-		reply.Ending = scoring.Refusal
-	}
 	for i, call := range turn.Calls {
 		made := tools.Call{Name: hide(call.Name), Arguments: hide(call.Arguments)}
-		if stop == wire.Declined || (stop == wire.Cut || stop == wire.WindowFull) && i == len(turn.Calls)-1 {
+		if stop == wire.Declined {
+			made.Failure, made.Content = tools.Refused, declinedCall
+		} else if (stop == wire.Cut || stop == wire.WindowFull) && i == len(turn.Calls)-1 {
 			made.Failure, made.Content = tools.BadArguments, cutOffCall
 			reply.Notes = append(reply.Notes, fmt.Sprintf("call %d was cut off and is not run", i+1))
 		}
@@ -50,7 +48,9 @@ func (v *Conversation) interpret(turn wire.Turn) Reply {
 	switch {
 	case stop == wire.WindowFull:
 		reply.Ending = scoring.ContextLimit
-	case stop == wire.Declined || stop == wire.Paused || len(turn.Calls) > 0:
+	case stop == wire.Declined:
+		reply.Ending = scoring.Refusal
+	case stop == wire.Paused || len(turn.Calls) > 0:
 	case stop == wire.Garbled:
 		reply.Calls = []tools.Call{{Failure: tools.BadArguments, Content: unreadableCall}}
 		v.unanswered = []string{""}

@@ -6,30 +6,34 @@ import (
 	"strings"
 )
 
-// secret is a key. It sits behind a function, so that printing a client cannot show it.
+// Local servers are given placeholders for keys, such as EMPTY or anything.
+// Hiding those would garble errors and, worse, change what the model wrote.
+const (
+	shortestHiddenInErrors = 8
+	shortestHiddenInTurns  = 16
+)
+
+// secret is a key. It sits behind functions, so that printing a client cannot show it.
 type secret struct {
 	variable string
 	value    func() string
-	hide     func(text string) string
+	// hide and hideInTurn take the key out of a server's error and of a model's turn.
+	hide, hideInTurn func(text string) string
 }
 
-// minSecret is the length below which a key is taken for a placeholder such as
-// EMPTY or ollama, a word that may well occur in a reply.
-const minSecret = 8
-
 func newSecret(variable, key string) secret {
-	s := secret{variable: variable, value: func() string { return key }, hide: func(text string) string { return text }}
-	if len(key) < minSecret {
-		return s
-	}
 	quoted, _ := json.Marshal(key)
 	escaped := string(quoted[1 : len(quoted)-1])
 	forms := []string{key, escaped, strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(key)}
-	s.hide = func(text string) string {
-		for _, form := range forms {
-			text = strings.ReplaceAll(text, form, "[key]")
+	hider := func(shortest int) func(string) string {
+		return func(text string) string {
+			for _, form := range forms {
+				if len(key) >= shortest {
+					text = strings.ReplaceAll(text, form, "[key]")
+				}
+			}
+			return text
 		}
-		return text
 	}
-	return s
+	return secret{variable, func() string { return key }, hider(shortestHiddenInErrors), hider(shortestHiddenInTurns)}
 }

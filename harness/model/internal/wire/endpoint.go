@@ -25,6 +25,7 @@ import (
 const (
 	// maxReply is several times a stream of 128,000 tokens at an event each.
 	maxReply    = 256 << 20
+	maxError    = 1 << 20
 	dialTimeout = 5 * time.Second
 	// doneEvent closes a Chat Completions stream.
 	doneEvent = "[DONE]"
@@ -45,11 +46,11 @@ type Endpoint struct {
 // headers from the environment, and would send them to whichever server this is.
 func NewEndpoint(format Format, base *url.URL, key string, idle time.Duration) *Endpoint {
 	e := &Endpoint{format: format, base: base, idle: idle, client: &http.Client{
-		Transport: &http.Transport{
+		Transport: shortErrors{&http.Transport{
 			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
 			MaxIdleConnsPerHost: 1024, IdleConnTimeout: time.Minute,
 			DialContext: (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
-		},
+		}},
 		// A redirect could carry the key to another host.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -230,6 +231,20 @@ func connectionFault(ctx context.Context, err error) *Fault {
 	}
 	network, ok := errors.AsType[*net.OpError](err)
 	return &Fault{Kind: Outage, Message: err.Error(), Free: ok && network.Op == "dial"}
+}
+
+// shortErrors cuts the body of an error, which the SDKs would read to its end.
+type shortErrors struct{ *http.Transport }
+
+func (t shortErrors) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := t.Transport.RoundTrip(request)
+	if err == nil && response.StatusCode >= 300 {
+		response.Body = struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(response.Body, maxError), response.Body}
+	}
+	return response, err
 }
 
 // watchedReader reports progress, bounds the size, and keeps the error that ended the body.

@@ -107,7 +107,8 @@ func classify(status int, body string) Kind {
 
 // statusFault reads a response whose status is not a success.
 func statusFault(response *http.Response, body string) *Fault {
-	fault := &Fault{Kind: classify(response.StatusCode, body), Message: errorMessage(body), Body: body, Free: true}
+	fault := &Fault{Kind: classify(response.StatusCode, body), Message: errorMessage(body), Body: body}
+	fault.Free = fault.Kind != GarbledCall
 	if target := response.Header.Get("Location"); target != "" && fault.Kind == Rejected {
 		fault.Kind, fault.Message = NotFound, "redirected to "+target
 	}

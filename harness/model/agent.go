@@ -1,0 +1,50 @@
+package model
+
+import (
+	"context"
+	"errors"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/scoring"
+)
+
+// Agent lets a model play episodes: it runs the calls of each turn, and ends
+// at the first turn that makes none.
+type Agent struct{ Client *Client }
+
+// Play implements harness.Agent.
+func (a Agent) Play(ctx context.Context, e *harness.Episode) (scoring.Ending, error) {
+	conversation, err := a.Client.Converse(Setup{Role: RoleAgent, System: e.System(), Tools: e.Tools(), Serial: !e.Settings().Parallel})
+	if err != nil {
+		return "", &StopError{err}
+	}
+	conversation.Say(e.Instruction())
+	// The episode counts only turns with calls, so pauses need a bound of their own.
+	for pauses := 0; pauses <= e.Settings().MaxTurns; {
+		reply, err := conversation.Next(ctx)
+		e.Excuse(reply.Delay)
+		if errors.Is(err, ErrContextLimit) {
+			reply.Ending, reply.Notes = scoring.ContextLimit, append(reply.Notes, err.Error())
+		} else if err != nil {
+			return "", err
+		}
+		// Failed attempts are left to the ledger: a provider's faults must not
+		// use up an episode's tokens.
+		e.Spend(reply.Usage)
+		calls, err := e.Act(ctx, reply.Turn)
+		switch {
+		case err != nil:
+			return "", err
+		case e.Ended() != "":
+			return e.Ended(), nil
+		case reply.Ending != "":
+			return reply.Ending, nil
+		case len(calls) == 0:
+			pauses++
+		}
+		if err := conversation.Answer(calls); err != nil {
+			return "", err
+		}
+	}
+	return scoring.TurnLimit, nil
+}
