@@ -26,6 +26,9 @@ func main() {
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// Running.
+		demoCommand(),
+		runCommand(),
+		ablateCommand(),
 
 		// Reading results.
 		reportCommand(),

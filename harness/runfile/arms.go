@@ -20,6 +20,9 @@ type Arm struct {
 	Conditions map[string]string
 	// Planned counts the arm's episodes, played or not. Only Arms sets it.
 	Planned int
+	// Binding says that the arm has a verdict, or an episode from Start. Add
+	// forgets any other arm that its plan lacks. Only Arms sets it.
+	Binding bool
 
 	id int64
 }
@@ -35,10 +38,11 @@ func (f *File) Arms() (arms []Arm, err error) {
 
 func (f *File) arms() ([]Arm, error) {
 	return collect(f, `SELECT id, model, mode, info, engine, settings, conditions,
-		(SELECT count(*) FROM episodes WHERE arm = arms.id) FROM arms ORDER BY id`,
+		(SELECT count(*) FROM episodes WHERE arm = arms.id),
+		started OR EXISTS (SELECT 1 FROM episodes WHERE arm = arms.id AND outcome != 'error') FROM arms ORDER BY id`,
 		func(row scanner, a *Arm) error {
 			return row.Scan(&a.id, &a.Model, &a.Mode, &a.Info, &a.Engine,
-				f.jsonInto(&a.Settings), f.jsonInto(&a.Conditions), &a.Planned)
+				f.jsonInto(&a.Settings), f.jsonInto(&a.Conditions), &a.Planned, &a.Binding)
 		})
 }
 

@@ -122,6 +122,12 @@ func (f *File) setAccess() error {
 // Path is the name that the file was opened by; empty for Memory.
 func (f *File) Path() string { return f.path }
 
+// ID is random, and stays with the file and its copies.
+func (f *File) ID() (id string, err error) {
+	err = f.read(func() error { return f.row("SELECT id FROM run").Scan(&id) })
+	return id, err
+}
+
 // Close leaves the run as a single file that can be copied. It may be called twice.
 func (f *File) Close() error {
 	f.mu.Lock()

@@ -116,7 +116,7 @@ func TestPlansGrowAndRefuseChanges(t *testing.T) {
 	plan.Trials = 2
 	episodes, err := f.Add(plan)
 	require.NoError(t, err)
-	assert.Equal(t, []Planned{{ID: 1, Trial: 1, Outcome: scoring.Passed}, {ID: 2, Trial: 2}}, episodes)
+	assert.Equal(t, []Planned{{Trial: 1, Outcome: scoring.Passed}, {Trial: 2}}, episodes)
 
 	for want, change := range map[string]func(*Arm, *Task){
 		"max-turns is 50 in":     func(a *Arm, _ *Task) { a.Conditions = map[string]string{"max-turns": "9"} },
@@ -139,6 +139,29 @@ func TestPlansGrowAndRefuseChanges(t *testing.T) {
 	results, err := f.Results()
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"max-turns": "50"}, results[0].Settings)
+}
+
+func TestAnArmWithNoVerdictBindsNothing(t *testing.T) {
+	f := create(t, tempRun(t))
+	typo, outside, reseeded := plainArm, plainArm, firstTask
+	typo.Model, outside.Model, reseeded.Seed, reseeded.Hash = "p/typo", "outside", 2, "t2"
+	_, err := f.Add(Plan{Arms: []Arm{typo, plainArm}, Tasks: []Task{firstTask}, Trials: 3})
+	require.NoError(t, err)
+	require.NoError(t, f.Save(sample(1, scoring.Errored, 1)))
+	_, err = f.Log(Request{Slot: Slot{Arm: typo.Arm}})
+	require.NoError(t, err)
+	_, err = f.Start(outside, Task{ID: "v/f/1", World: "v"})
+	require.NoError(t, err)
+
+	mended := Arm{Arm: plainArm.Arm, Conditions: map[string]string{"max-turns": "9"}}
+	_, err = f.Add(Plan{Arms: []Arm{mended}, Tasks: []Task{reseeded}, Trials: 1})
+	require.NoError(t, err)
+	missing, err := f.Missing()
+	require.NoError(t, err)
+	assert.Equal(t, []Slot{{outside.Arm, "v/f/1", 1}, {plainArm.Arm, firstTask.ID, 1}}, missing)
+	spend, err := f.Spent()
+	require.NoError(t, err)
+	assert.Equal(t, 1, spend.Requests, "what was spent is never forgotten")
 }
 
 func TestTrialNumbersAreUniqueAcrossConnections(t *testing.T) {
@@ -254,12 +277,14 @@ func TestAFullDiskLeavesTheFileReadable(t *testing.T) {
 func TestTheLedgerKeepsUnknownsApart(t *testing.T) {
 	f := create(t, tempRun(t))
 	priced := Request{Key: "k", Usage: scoring.Usage{InputTokens: new(int64(10)), CacheReadTokens: new(int64(5)), OutputTokens: new(int64(2)), Cost: new(0.25)}}
-	for _, request := range []Request{priced, priced, {Error: "429"}, {}} {
-		require.NoError(t, f.Log(request))
+	for i, request := range []Request{priced, priced, {Error: "cut off", ChargedTokens: 9, ChargedCost: 0.5}, {}} {
+		added, err := f.Log(request)
+		require.NoError(t, err)
+		assert.Equal(t, i != 1, added)
 	}
 	spend, err := f.Spent()
 	require.NoError(t, err)
-	assert.Equal(t, Spend{Requests: 3, Failed: 1, Tokens: 17, Cost: 0.25, Unpriced: 1, Uncounted: 1}, spend)
+	assert.Equal(t, Spend{Requests: 3, Failed: 1, Tokens: 17, Cost: 0.25, Unpriced: 2, Uncounted: 2, ChargedTokens: 9, ChargedCost: 0.5}, spend)
 }
 
 func BenchmarkSave50KB(b *testing.B) {

@@ -1,3 +1,7 @@
+-- One row: the name by which a queue knows this run.
+CREATE TABLE run (id TEXT NOT NULL);
+INSERT INTO run VALUES (lower(hex(randomblob(16))));
+
 -- A row for each command that planned episodes.
 CREATE TABLE studies (
   id INTEGER PRIMARY KEY,
@@ -13,6 +17,7 @@ CREATE TABLE arms (
   engine TEXT NOT NULL,
   settings TEXT NOT NULL,   -- JSON: the settings that are varied
   conditions TEXT NOT NULL, -- JSON: all that must not change
+  started INTEGER NOT NULL DEFAULT 0, -- 1 if an outside agent started episodes
   UNIQUE (model, mode, info, engine, settings)
 );
 
@@ -45,7 +50,7 @@ CREATE TABLE texts (
 );
 
 CREATE TABLE records (
-  episode INTEGER PRIMARY KEY REFERENCES episodes,
+  episode INTEGER PRIMARY KEY REFERENCES episodes ON DELETE CASCADE,
   system BLOB NOT NULL REFERENCES texts,
   instruction BLOB NOT NULL REFERENCES texts,
   tools BLOB NOT NULL REFERENCES texts,
@@ -56,7 +61,7 @@ CREATE TABLE ledger (
   id INTEGER PRIMARY KEY,
   key TEXT UNIQUE,
   at TEXT NOT NULL,
-  arm INTEGER REFERENCES arms,
+  arm INTEGER REFERENCES arms ON DELETE SET NULL,
   task TEXT NOT NULL,
   trial INTEGER NOT NULL,
   role TEXT NOT NULL,
@@ -68,5 +73,8 @@ CREATE TABLE ledger (
   cache_write_tokens INTEGER,
   output_tokens INTEGER,
   reasoning_tokens INTEGER,
-  cost REAL
+  cost REAL,
+  charged_tokens INTEGER NOT NULL,
+  charged_cost REAL NOT NULL,
+  detail TEXT -- JSON
 );

@@ -1,6 +1,9 @@
 package runfile
 
 import (
+	"database/sql"
+	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/toolgap/toolgap/scoring"
@@ -19,18 +22,30 @@ type Request struct {
 	Error   string
 	Seconds float64
 	scoring.Usage
+	// ChargedTokens and ChargedCost count against caps. Where the usage is
+	// unknown they are estimates, which no report shows as spend.
+	ChargedTokens int64
+	ChargedCost   float64
+	// Detail is whatever else is worth keeping, such as the settings that were sent.
+	Detail json.RawMessage
 }
 
 // Log adds a request to the ledger at once, so that what an unfinished episode
-// spent is not forgotten.
-func (f *File) Log(r Request) error {
-	return f.write(func() error {
-		return f.exec(`INSERT OR IGNORE INTO ledger (arm, key, at, task, trial, role, model, error, seconds,
-			input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens, cost)
-			VALUES ((SELECT id FROM arms`+whereArm+`), nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+// spent is not forgotten. It reports false if the ledger already has its key.
+func (f *File) Log(r Request) (added bool, err error) {
+	err = f.write(func() error {
+		return f.row(`INSERT OR IGNORE INTO ledger (arm, key, at, task, trial, role, model, error, seconds,
+			input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, reasoning_tokens, cost, charged_tokens, charged_cost, detail)
+			VALUES ((SELECT id FROM arms`+whereArm+`), nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))
+			RETURNING true`,
 			armColumns(r.Slot.Arm, r.Key, timestamp(r.At), r.Slot.Task, r.Slot.Trial, r.Role, r.Model, r.Error, r.Seconds,
-				r.InputTokens, r.CacheReadTokens, r.CacheWriteTokens, r.OutputTokens, r.ReasoningTokens, r.Cost)...)
+				r.InputTokens, r.CacheReadTokens, r.CacheWriteTokens, r.OutputTokens, r.ReasoningTokens, r.Cost,
+				r.ChargedTokens, r.ChargedCost, string(r.Detail))...).Scan(&added)
 	})
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return added, err
 }
 
 // Spend is a total over requests.
@@ -40,28 +55,30 @@ type Spend struct {
 	Tokens int64
 	// Cost is in US dollars, over the requests whose cost is known.
 	Cost float64
-	// Unpriced and Uncounted are the successful requests of unknown cost and of
+	// Unpriced and Uncounted are the requests of unknown cost and of
 	// unknown size. If there are any, Cost and Tokens are only lower bounds.
 	Unpriced, Uncounted int
+	ChargedTokens       int64
+	ChargedCost         float64
 }
 
 // Add counts one more request.
 func (s *Spend) Add(r Request) {
 	s.Requests++
+	s.ChargedTokens += r.ChargedTokens
+	s.ChargedCost += r.ChargedCost
 	for _, tokens := range []*int64{r.InputTokens, r.CacheReadTokens, r.CacheWriteTokens, r.OutputTokens} {
 		if tokens != nil {
 			s.Tokens += *tokens
 		}
 	}
-	if r.Cost != nil {
-		s.Cost += *r.Cost
-	}
 	if r.Error != "" {
 		s.Failed++
-		return
 	}
 	if r.Cost == nil {
 		s.Unpriced++
+	} else {
+		s.Cost += *r.Cost
 	}
 	if r.InputTokens == nil || r.OutputTokens == nil {
 		s.Uncounted++
@@ -70,10 +87,10 @@ func (s *Spend) Add(r Request) {
 
 // Spent totals the ledger: every request of every attempt at the run.
 func (f *File) Spent() (spend Spend, err error) {
-	_, err = list(f, "SELECT error, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, cost FROM ledger",
+	_, err = list(f, "SELECT error, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, cost, charged_tokens, charged_cost FROM ledger",
 		func(row scanner, _ *struct{}) error {
 			var r Request
-			err := row.Scan(&r.Error, &r.InputTokens, &r.CacheReadTokens, &r.CacheWriteTokens, &r.OutputTokens, &r.Cost)
+			err := row.Scan(&r.Error, &r.InputTokens, &r.CacheReadTokens, &r.CacheWriteTokens, &r.OutputTokens, &r.Cost, &r.ChargedTokens, &r.ChargedCost)
 			spend.Add(r)
 			return err
 		})

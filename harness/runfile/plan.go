@@ -2,6 +2,8 @@ package runfile
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/toolgap/toolgap/scoring"
@@ -30,14 +32,10 @@ type Plan struct {
 	Arms   []Arm
 	Tasks  []Task
 	Trials int
-	// Skip, if set, leaves a task out of an arm. Its arguments are positions.
-	Skip func(arm, task int) bool
 }
 
 // Planned is an episode of a Plan, by its arm's and its task's position there.
 type Planned struct {
-	// ID is the episode's number in the file, which never changes.
-	ID               int64
 	Arm, Task, Trial int
 	// Outcome is empty if the episode has not been played.
 	Outcome scoring.Outcome
@@ -47,6 +45,9 @@ type Planned struct {
 // them, by trial, then task, then arm. After an ErrChanged the file is as it was.
 func (f *File) Add(plan Plan) (episodes []Planned, err error) {
 	err = f.write(func() error {
+		if err := f.forgetFalseStarts(plan); err != nil {
+			return err
+		}
 		if err := f.relabel(plan.Varied); err != nil {
 			return err
 		}
@@ -61,11 +62,8 @@ func (f *File) Add(plan Plan) (episodes []Planned, err error) {
 		for trial := 1; trial <= plan.Trials; trial++ {
 			for task := range tasks {
 				for arm := range arms {
-					if plan.Skip != nil && plan.Skip(arm, task) {
-						continue
-					}
 					episode := Planned{Arm: arm, Task: task, Trial: trial}
-					if episode.ID, episode.Outcome, err = f.addEpisode(arms[arm], tasks[task], trial); err != nil {
+					if episode.Outcome, err = f.addEpisode(arms[arm], tasks[task], trial); err != nil {
 						return err
 					}
 					episodes = append(episodes, episode)
@@ -91,12 +89,34 @@ func addAll[T any](items []T, add func(T) (int64, error)) (ids []int64, err erro
 	return ids, nil
 }
 
-func (f *File) addEpisode(arm, task int64, trial int) (id int64, outcome scoring.Outcome, err error) {
+func (f *File) addEpisode(arm, task int64, trial int) (outcome scoring.Outcome, err error) {
 	if err := f.exec("INSERT OR IGNORE INTO episodes (arm, task, trial) VALUES (?, ?, ?)", arm, task, trial); err != nil {
-		return 0, "", err
+		return "", err
 	}
-	err = f.row("SELECT id, coalesce(outcome, '') FROM episodes WHERE arm = ? AND task = ? AND trial = ?", arm, task, trial).Scan(&id, &outcome)
-	return id, outcome, err
+	err = f.row("SELECT coalesce(outcome, '') FROM episodes WHERE arm = ? AND task = ? AND trial = ?", arm, task, trial).Scan(&outcome)
+	return outcome, err
+}
+
+// forgetFalseStarts drops what was planned for arms that never got a verdict, so
+// that a mistyped model or a setting that its server refused can be mended.
+func (f *File) forgetFalseStarts(plan Plan) error {
+	arms, err := f.arms()
+	if err != nil {
+		return err
+	}
+	for _, arm := range slices.DeleteFunc(arms, func(a Arm) bool { return a.Binding }) {
+		if err := f.exec("DELETE FROM episodes WHERE arm = ?", arm.id); err != nil {
+			return err
+		}
+		// An arm that is planned again keeps its place, since the first is the baseline.
+		if slices.ContainsFunc(plan.Arms, func(a Arm) bool { return a.Name() == arm.Name() && maps.Equal(a.Conditions, arm.Conditions) }) {
+			continue
+		}
+		if err := f.exec("DELETE FROM arms WHERE id = ?", arm.id); err != nil {
+			return err
+		}
+	}
+	return f.exec("DELETE FROM tasks WHERE id NOT IN (SELECT task FROM episodes)")
 }
 
 func (f *File) relabel(varied []string) error {
@@ -128,6 +148,9 @@ func (f *File) Start(arm Arm, task Task) (trial int, err error) {
 		}
 		taskID, err := f.addTask(task)
 		if err != nil {
+			return err
+		}
+		if err := f.exec("UPDATE arms SET started = 1 WHERE id = ? AND NOT started", armID); err != nil {
 			return err
 		}
 		return f.row(`INSERT INTO episodes (arm, task, trial)

@@ -1,0 +1,165 @@
+package study
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/model"
+	"github.com/toolgap/toolgap/sandbox"
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/worlds/badinput"
+)
+
+// Arm is one player under one set of conditions.
+type Arm struct {
+	// Label is what the arm's episodes are filed under.
+	Label scoring.Arm
+	// Config is nil for a scripted agent.
+	Config   *model.Config
+	Settings harness.Settings
+}
+
+const systemPrompt = "system-prompt"
+
+// scriptSettings mean nothing to a plain arm, which is therefore played once however they vary.
+var scriptSettings = []string{"fuel", "timeout", "memory", "max-output", "max-source", "script-calls"}
+
+// set leaves the arm that this one was copied from as it was.
+func (a *Arm) set(name, value string) error {
+	switch {
+	case name == systemPrompt && value == model.Default:
+		return a.Settings.Set(name, "")
+	case !slices.Contains(modelConditions(), name):
+		return a.Settings.Set(name, value)
+	case a.Config == nil:
+		return nil
+	}
+	a.Config = new(*a.Config)
+	return a.Config.Set(name, value)
+}
+
+// Conditions gives all that bears on an episode of these settings, apart from
+// its player, mode, info and engine, as a run file keeps it.
+func Conditions(s harness.Settings) map[string]string {
+	conditions := map[string]string{}
+	for _, name := range harness.SettingNames() {
+		if !slices.Contains([]string{"mode", "info", "engine"}, name) && (s.Mode != harness.Plain || !slices.Contains(scriptSettings, name)) {
+			conditions[name], _ = s.Describe(name)
+		}
+	}
+	conditions[systemPrompt] = shorten(cmp.Or(s.SystemPrompt, model.Default))
+	if s.Mode != harness.Plain {
+		conditions[string(s.Engine)+"-build"] = s.Engine.Hash()
+	}
+	return conditions
+}
+
+// Conditions gives all that must stay the same for the arm's episodes to be pooled.
+func (a Arm) Conditions() map[string]string {
+	conditions := Conditions(a.Settings)
+	if a.Config != nil {
+		maps.Copy(conditions, a.Config.Conditions())
+	}
+	return conditions
+}
+
+// shorten makes a text fit in an arm's name, and keeps different texts apart.
+func shorten(text string) string {
+	const most = 24
+	line := strings.Join(strings.Fields(text), " ")
+	if line == text && len(text) <= most {
+		return text
+	}
+	return fmt.Sprintf("%.*s…%.4x", most-8, line, sha256.Sum256([]byte(text)))
+}
+
+// label names the arm by its conditions, of which it shows those that are varied.
+func (a *Arm) label(varied []string) {
+	a.Label = scoring.Arm{Model: a.Label.Model, Mode: a.Settings.Mode, Info: a.Settings.Info, Settings: a.Conditions()}
+	if a.Settings.Mode != harness.Plain {
+		a.Label.Engine = string(a.Settings.Engine)
+	}
+	maps.DeleteFunc(a.Label.Settings, func(name, _ string) bool { return !slices.Contains(varied, name) })
+}
+
+func (s Study) varied() []string {
+	names := make([]string, len(s.Factors))
+	for i, factor := range s.Factors {
+		names[i] = factor.Name
+	}
+	return names
+}
+
+// arms crosses the players with every factor, the first value of each first.
+func (s Study) arms() (arms []Arm, err error) {
+	for _, config := range s.Models {
+		arms = append(arms, s.player(config.Model, &config, sandbox.Python))
+	}
+	for _, name := range s.Agents {
+		arms = append(arms, s.player(name, nil, sandbox.Goja))
+	}
+	for _, factor := range slices.Concat(s.Factors, []Factor{{"mode", s.Modes}, {"engine", s.Engines}, {"info", s.Infos}}) {
+		if arms, err = cross(arms, factor); err != nil {
+			return nil, err
+		}
+	}
+	seen := map[string]bool{}
+	for i := range arms {
+		arms[i].label(s.varied())
+	}
+	arms = slices.DeleteFunc(arms, func(a Arm) bool {
+		again := seen[a.Label.Name()]
+		seen[a.Label.Name()] = true
+		return again
+	})
+	return arms, s.checkFactorsMatter(arms)
+}
+
+func (s Study) player(name string, config *model.Config, engine sandbox.Engine) Arm {
+	arm := Arm{Label: scoring.Arm{Model: name}, Config: config, Settings: s.Settings}
+	arm.Settings.Engine = engine
+	return arm
+}
+
+func cross(arms []Arm, factor Factor) (crossed []Arm, err error) {
+	if len(factor.Values) == 0 {
+		return arms, nil
+	}
+	if len(arms)*len(factor.Values) > maxArms {
+		return nil, badinput.Errorf("the study has over %d arms: vary fewer settings at once", maxArms)
+	}
+	for _, arm := range arms {
+		for _, value := range factor.Values {
+			if err := arm.set(factor.Name, value); err != nil {
+				return nil, err
+			}
+			crossed = append(crossed, arm)
+		}
+	}
+	return crossed, nil
+}
+
+func (s Study) checkFactorsMatter(arms []Arm) error {
+	for _, factor := range s.Factors {
+		values := map[string]bool{}
+		for _, arm := range arms {
+			if value, has := arm.Label.Settings[factor.Name]; has {
+				values[value] = true
+			}
+		}
+		switch {
+		case len(values) == 0 && slices.Contains(scriptSettings, factor.Name):
+			return badinput.Errorf("%s is varied, but no arm runs scripts: add --mode code", factor.Name)
+		case len(values) == 0:
+			return badinput.Errorf("%s is varied, but scripted agents do not have it: name a --model", factor.Name)
+		case len(values) < len(factor.Values):
+			return badinput.Errorf("%s is varied over the same value twice: give each once", factor.Name)
+		}
+	}
+	return nil
+}

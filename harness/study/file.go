@@ -1,0 +1,199 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/toolgap/toolgap/harness/model"
+	"github.com/toolgap/toolgap/harness/scripted"
+	"github.com/toolgap/toolgap/worlds"
+	"github.com/toolgap/toolgap/worlds/badinput"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+// studyFile is a study as people write it.
+type studyFile struct {
+	Models                          []modelEntry
+	Prices                          yamlfile.Text
+	Agents, Modes, Info, Engines    words
+	Worlds, Suites, Families, Tasks words
+	Split                           *string
+	Limit, Scale                    *int
+	Seed                            *int64
+	Trials, Concurrency             *int
+	MaxCost                         *float64 `yaml:"max_cost"`
+	MaxTokens                       *int64   `yaml:"max_tokens"`
+	Settings                        yamlfile.Map[string]
+	Vary                            yamlfile.Map[[]string]
+}
+
+// modelEntry is a model's name, or its name and settings.
+type modelEntry struct {
+	model.Config `yaml:",inline"`
+	line         int
+}
+
+func (m *modelEntry) UnmarshalYAML(node *yaml.Node) error {
+	if m.line = node.Line; node.Kind == yaml.ScalarNode {
+		return node.Decode(&m.Model)
+	}
+	return node.Decode(&m.Config)
+}
+
+// words is a list, which may be written as a flag takes it: "a" or "a, b".
+type words struct {
+	values []string
+	line   int
+}
+
+func (w *words) UnmarshalYAML(node *yaml.Node) error {
+	if w.line = node.Line; node.Kind != yaml.ScalarNode {
+		return node.Decode(&w.values)
+	}
+	for word := range strings.SplitSeq(node.Value, ",") {
+		w.values = append(w.values, strings.TrimSpace(word))
+	}
+	return nil
+}
+
+// decode reads a YAML file, but no more of a huge one than it takes to refuse it.
+func decode(path string, into any) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return badinput.Errorf("%w: name a YAML file that you may read", err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, 32<<20))
+	if err != nil {
+		return badinput.Errorf("%w: name a YAML file", err)
+	}
+	if strings.HasPrefix(string(data), "SQLite format") {
+		return badinput.Errorf("%s is a run file or a database, not YAML: a run file goes after --out", path)
+	}
+	return yamlfile.Decode(path, data, into)
+}
+
+// Load lays a study file over s. The paths in it count from its own folder.
+func (s *Study) Load(path string) error {
+	var file studyFile
+	if err := decode(path, &file); err != nil {
+		return err
+	}
+	l := loader{study: s, path: path}
+	l.players(file)
+	l.selection(file)
+	l.settings(file)
+	overlay(&s.Trials, file.Trials)
+	overlay(&s.Concurrency, file.Concurrency)
+	overlay(&s.Cost, file.MaxCost)
+	overlay(&s.Tokens, file.MaxTokens)
+	return errors.Join(l.problems...)
+}
+
+func overlay[T any](field, given *T) { *field = *cmp.Or(given, field) }
+
+type loader struct {
+	study    *Study
+	path     string
+	problems []error
+}
+
+func (l *loader) check(line int, err error) {
+	if err != nil {
+		l.problems = append(l.problems, yamlfile.Problem(l.path, line, "%w", err))
+	}
+}
+
+func (l *loader) beside(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(l.path), name)
+}
+
+func (l *loader) players(file studyFile) {
+	for _, entry := range file.Models {
+		l.check(entry.line, entry.Validate())
+		l.study.Models = append(l.study.Models, entry.Config)
+	}
+	for _, name := range file.Agents.values {
+		_, err := scripted.New(name)
+		l.check(file.Agents.line, err)
+		l.study.Agents = append(l.study.Agents, name)
+	}
+	if file.Prices.Value != "" {
+		l.check(file.Prices.Line, l.study.LoadPrices(l.beside(file.Prices.Value)))
+	}
+}
+
+func (l *loader) selection(file studyFile) {
+	chosen := &l.study.Tasks
+	for _, name := range file.Worlds.values {
+		if !slices.Contains(worlds.Builtin(), name) {
+			if name = l.beside(name); slices.Contains(worlds.Builtin(), name) {
+				name = "./" + name // a folder that has a built-in world's name
+			}
+		}
+		chosen.Worlds = append(chosen.Worlds, name)
+	}
+	chosen.Suites, chosen.Families, chosen.Tasks = file.Suites.values, file.Families.values, file.Tasks.values
+	overlay(&chosen.Split, file.Split)
+	overlay(&chosen.Limit, file.Limit)
+	overlay(&chosen.Scale, file.Scale)
+	overlay(&chosen.Seed, file.Seed)
+}
+
+func (l *loader) settings(file studyFile) {
+	given := map[string]int{}
+	set := func(name string, line int, values []string, set func(Factor) error) {
+		if name = flagName(name); given[name] > 0 {
+			l.check(line, errors.New(name+" is also given at line "+strconv.Itoa(given[name])+": give it once"))
+		}
+		given[name] = line
+		for i, value := range values {
+			if path, isFile := strings.CutPrefix(value, "@"); isFile && name == systemPrompt {
+				values[i] = "@" + l.beside(path)
+			}
+		}
+		l.check(line, set(Factor{name, values}))
+	}
+	fix := func(f Factor) error { return l.study.Set(f.Name, f.Values...) }
+	for i, list := range []words{file.Modes, file.Info, file.Engines} {
+		if list.line > 0 {
+			set([]string{"mode", "info", "engine"}[i], list.line, list.values, fix)
+		}
+	}
+	for _, entry := range file.Settings {
+		set(entry.Key, entry.Line, []string{entry.Value}, fix)
+	}
+	for _, entry := range file.Vary {
+		set(entry.Key, entry.Line, entry.Value, l.study.Vary)
+	}
+}
+
+// LoadPrices reads a YAML file of prices by model, for the models that have none yet.
+func (s *Study) LoadPrices(path string) error {
+	var prices map[string]model.Price
+	if err := decode(path, &prices); err != nil {
+		return err
+	}
+	s.Models = slices.Clone(s.Models)
+	for i := range s.Models {
+		config := &s.Models[i]
+		if price, listed := prices[config.Model]; listed && config.Price == (model.Price{}) {
+			config.Price = price
+			if err := config.Validate(); err != nil {
+				return yamlfile.Problem(path, 0, "%w", err)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package study
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/scripted"
+	"github.com/toolgap/toolgap/sandbox"
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/scoring/report"
+	"github.com/toolgap/toolgap/worlds/badinput"
+)
+
+// Plan is a study worked out: every arm plays every task, Trials times.
+type Plan struct {
+	Study Study
+	Arms  []Arm
+	Tasks []*harness.Task
+	// Notes says what was left out, and why.
+	Notes []string
+}
+
+// Job is one episode of a plan, by its arm's and its task's position there.
+type Job struct {
+	Arm   int `json:"arm"`
+	Task  int `json:"task"`
+	Trial int `json:"trial"`
+}
+
+// Plan generates the tasks and lists the arms. It needs no key and no network.
+func (s Study) Plan(ctx context.Context) (p *Plan, err error) {
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+	p = &Plan{Study: s}
+	if p.Arms, err = s.arms(); err != nil {
+		return nil, err
+	}
+	if p.Tasks, err = harness.Select(ctx, s.Tasks); err != nil {
+		return nil, err
+	}
+	for _, arm := range p.Arms {
+		if err := p.fit(arm); err != nil {
+			return nil, err
+		}
+	}
+	if p.Episodes() > maxEpisodes {
+		return nil, badinput.Errorf("the study has %d episodes, and one run holds %d: split it", p.Episodes(), maxEpisodes)
+	}
+	return p, nil
+}
+
+// fit leaves the tasks that a scripted agent has no script for out of every arm, so that arms stay paired.
+func (p *Plan) fit(arm Arm) error {
+	before := len(p.Tasks)
+	if arm.Config == nil {
+		p.Tasks = slices.DeleteFunc(p.Tasks, func(t *harness.Task) bool { return !scripted.CanPlay(arm.Label.Model, t, arm.Settings) })
+	}
+	who := arm.Label.Model
+	if arm.Label.Engine == string(sandbox.Python) {
+		who += " on python"
+	}
+	if len(p.Tasks) == 0 {
+		return badinput.Errorf("%s has no script for any of these tasks: use --agent reference with --engine goja, or choose other tasks", who)
+	} else if len(p.Tasks) < before {
+		p.Notes = append(p.Notes, fmt.Sprintf("%d of %d tasks are left out of every arm, since %s has no script for them.", before-len(p.Tasks), before, who))
+	}
+	for _, task := range p.Tasks {
+		if err := task.Check(arm.Settings); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Episodes counts the plan's episodes.
+func (p *Plan) Episodes() int { return len(p.Arms) * len(p.Tasks) * p.Study.Trials }
+
+// Outline is a plan in figures.
+type Outline struct {
+	Episodes int           `json:"episodes"`
+	Arms     []OutlinedArm `json:"arms"`
+	Tasks    []string      `json:"tasks"`
+	Families int           `json:"families"`
+	Trials   int           `json:"trials"`
+	// Detectable is the smallest difference between two arms that the plan could detect.
+	Detectable report.Sensitivity `json:"detectable"`
+}
+
+// OutlinedArm is an arm of an Outline.
+type OutlinedArm struct {
+	Name string `json:"name"`
+	scoring.Arm
+	Episodes int `json:"episodes"`
+}
+
+// Outline sizes the plan.
+func (p *Plan) Outline() Outline {
+	o := Outline{Episodes: p.Episodes(), Trials: p.Study.Trials}
+	for _, arm := range p.Arms {
+		o.Arms = append(o.Arms, OutlinedArm{arm.Label.Name(), arm.Label, len(p.Tasks) * o.Trials})
+	}
+	sizes := map[[2]string]int{}
+	for _, task := range p.Tasks {
+		o.Tasks = append(o.Tasks, task.ID)
+		if task.Family == "" {
+			sizes[[2]string{"", task.ID}]++
+		} else {
+			sizes[[2]string{task.World, task.Family}]++
+		}
+	}
+	o.Families, o.Detectable = len(sizes), report.Detectable(slices.Sorted(maps.Values(sizes)), o.Trials)
+	return o
+}
+
+// Prepare makes the engines ready, telling of any download on w, and certifies
+// the tasks, calling certified, if set, after each.
+func (p *Plan) Prepare(ctx context.Context, w io.Writer, certified func()) error {
+	ready := map[string]bool{"": true}
+	for _, arm := range p.Arms {
+		if !ready[arm.Label.Engine] {
+			if err := arm.Settings.Engine.Prepare(ctx, w); err != nil {
+				return err
+			}
+			ready[arm.Label.Engine] = true
+		}
+	}
+	return harness.Certify(ctx, p.Tasks, certified)
+}
+
+// Wording hashes all that an arm is shown at the start of a task. Two builds of
+// toolgap that word a prompt differently give different hashes.
+func (p *Plan) Wording(ctx context.Context, arm, task int) (string, error) {
+	if err := harness.Certify(ctx, p.Tasks[task:task+1], nil); err != nil {
+		return "", err
+	}
+	e, err := harness.Start(ctx, p.Tasks[task], p.Arms[arm].Settings, 1)
+	if err != nil {
+		return "", err
+	}
+	return wording(e.Finish(scoring.Finished)), nil
+}
+
+func wording(e *scoring.Episode) string {
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%q %q", e.System, e.Instruction)
+	for _, tool := range e.Tools {
+		_, _ = fmt.Fprintf(sum, "%q %q", tool.Name, tool.Description)
+	}
+	return fmt.Sprintf("%.8x", sum.Sum(nil))
+}

@@ -1,0 +1,102 @@
+package study
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/model"
+	"github.com/toolgap/toolgap/harness/runfile"
+	"github.com/toolgap/toolgap/harness/scripted"
+	"github.com/toolgap/toolgap/scoring"
+)
+
+// Ledger is where a Player accounts for its requests. An error stops the run.
+type Ledger interface {
+	// Admit is asked before every request.
+	Admit(ctx context.Context) error
+	Log(ctx context.Context, request runfile.Request) error
+	// Notify is told of what the user should know while the run goes on.
+	Notify(message string)
+}
+
+// Player plays a prepared plan's episodes in this process, several at once.
+type Player struct {
+	plan    *Plan
+	hooks   model.Hooks
+	agents  []harness.Agent
+	clients map[string]*model.Client
+}
+
+type slotKey struct{}
+
+// Connect reads each model's key and checks that its endpoint takes a connection.
+func (p *Plan) Connect(ctx context.Context, ledger Ledger) (*Player, error) {
+	player := &Player{plan: p, clients: map[string]*model.Client{}, hooks: model.Hooks{
+		Admit: ledger.Admit, Warn: ledger.Notify,
+		Record: func(ctx context.Context, entry model.Entry) error { return ledger.Log(ctx, requestOf(ctx, entry)) },
+	}}
+	for _, arm := range p.Arms {
+		agent, err := player.agent(ctx, arm)
+		if err != nil {
+			player.Close()
+			return nil, err
+		}
+		player.agents = append(player.agents, agent)
+	}
+	return player, nil
+}
+
+func (p *Player) agent(ctx context.Context, arm Arm) (harness.Agent, error) {
+	if arm.Config == nil {
+		return scripted.New(arm.Label.Model)
+	}
+	client, err := p.client(ctx, *arm.Config)
+	return model.Agent{Client: client}, err
+}
+
+// client gives arms with the same model one client, so that they slow down together at a rate limit.
+func (p *Player) client(ctx context.Context, config model.Config) (*model.Client, error) {
+	key, err := json.Marshal(config)
+	if err == nil && p.clients[string(key)] == nil {
+		var client *model.Client
+		if client, err = connect(ctx, config, p.hooks); err == nil {
+			p.clients[string(key)] = client
+		}
+	}
+	return p.clients[string(key)], err
+}
+
+func requestOf(ctx context.Context, e model.Entry) runfile.Request {
+	slot, _ := ctx.Value(slotKey{}).(runfile.Slot)
+	// Sent is JSON that the client wrote, and the rest is plain.
+	detail, _ := json.Marshal(map[string]any{"served_by": e.ServedBy, "attempt": e.Attempt, "status": e.Status, "body": e.Body, "sent": e.Sent})
+	return runfile.Request{
+		At: e.Time, Slot: slot, Role: string(e.Role), Model: e.Model, Error: e.Error, Seconds: e.Seconds,
+		Usage: e.Usage, ChargedTokens: e.Charge.Tokens, ChargedCost: e.Charge.Cost, Detail: detail,
+	}
+}
+
+// Play gives the record to save, whose outcome may be an error. An error of its
+// own means that the run must stop, and that the episode counts as not played.
+func (p *Player) Play(ctx context.Context, job Job) (*scoring.Episode, error) {
+	arm, task := p.plan.Arms[job.Arm], p.plan.Tasks[job.Task]
+	ctx = context.WithValue(ctx, slotKey{}, runfile.Slot{Arm: arm.Label, Task: task.ID, Trial: job.Trial})
+	record, err := harness.Play(ctx, p.agents[job.Arm], task, arm.Settings, job.Trial)
+	switch {
+	case ctx.Err() != nil:
+		// Even a verdict is dropped: the interruption may have caused it.
+		return nil, context.Cause(ctx)
+	case model.IsStop(err):
+		return nil, err
+	}
+	record.Arm, record.Scripted = arm.Label, arm.Config == nil
+	return record, nil
+}
+
+// Close drops the connections to models.
+func (p *Player) Close() {
+	for _, client := range p.clients {
+		client.Close()
+	}
+}
