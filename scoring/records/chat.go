@@ -65,7 +65,7 @@ func WriteChat(w io.Writer, e *scoring.Episode) error {
 		var replies []message
 		for _, call := range turn.Calls {
 			calls++
-			// Nine letters and digits, which is all that Mistral's chat templates take.
+			// Nine letters and digits, since some chat templates take no other form.
 			id := fmt.Sprintf("call%05d", calls)
 			said.ToolCalls = append(said.ToolCalls, toolCall{id, "function", invocation{call.Name, call.Arguments}})
 			replies = append(replies, message{Role: "tool", Content: call.Content, ToolCallID: id})

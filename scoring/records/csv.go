@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 
 // mostTitleLines is how far down a header is looked for.
 const mostTitleLines = 50
+
+var totalRow = regexp.MustCompile(`^\s*(?i:(grand |sub)?totals?):?\s*$`)
 
 type header struct {
 	line, offset int
@@ -30,7 +33,7 @@ func newCSVReader(data []byte, separator rune) *csv.Reader {
 // findHeader takes the first line that names task and passed, under any separator.
 func (r *reader) findHeader(data []byte) (header, error) {
 	var h header
-	nearest := r.errorf(1, "found no header that names the columns task and passed; add one, or name a run file or JSON Lines")
+	nearest := r.errorf(1, "found no header that names the columns task and passed; add one, or if this is JSON Lines, delete all before the first object")
 	for text := range bytes.Lines(data) {
 		if h.line++; h.line > mostTitleLines {
 			break
@@ -79,6 +82,8 @@ func (r *reader) readCSV(data []byte) error {
 		switch {
 		case !slices.ContainsFunc(cells, filled), slices.EqualFunc(cells, names, func(a, b string) bool { return a == b || strings.TrimPrefix(a, "\ufeff") == b }):
 			continue
+		case totalRow.MatchString(cells[slices.IndexFunc(cells, filled)]):
+			return r.errorf(line, "this row is a total and not an episode; delete it")
 		case len(cells) < needed, len(cells) > len(names) && slices.ContainsFunc(cells[len(names):], filled):
 			return r.errorf(line, "the header has %d cells and this row %d; mend or delete the row, and quote cells that hold %q", len(names), len(cells), h.separator)
 		}

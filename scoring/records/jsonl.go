@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,19 @@ import (
 	"github.com/toolgap/toolgap/scoring"
 )
 
+// stringOrNaN matches strings too, so that a NaN inside one is passed over.
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\bNaN\b`)
+
 func (r *reader) readJSON(data []byte) error {
+	// Python's json module writes a missing number as NaN, which is not JSON.
+	if bytes.Contains(data, []byte(": NaN")) || bytes.Contains(data, []byte(":NaN")) {
+		data = stringOrNaN.ReplaceAllFunc(data, func(match []byte) []byte {
+			if match[0] == '"' {
+				return match
+			}
+			return []byte("null")
+		})
+	}
 	// Joined files may each bring a byte-order mark.
 	data = bytes.ReplaceAll(data, []byte("\n\ufeff"), []byte("\n"))
 	decoder := json.NewDecoder(bytes.NewReader(data))

@@ -18,7 +18,10 @@ import (
 
 const mostColumns = 2000
 
-var startsAsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[{\]])`)
+var (
+	startsAsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[{\]])`)
+	wholeFloat   = regexp.MustCompile(`^\d+\.0$`)
+)
 
 // Read reads CSV, JSON Lines or a JSON array, however it was saved. Only task
 // and passed are required. Errors start with the name and the line.
@@ -43,9 +46,14 @@ func Read(name string, data []byte) ([]scoring.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.fromZero {
-		for i := range r.results {
+	// A data frame turns a column of task numbers into 1.0, 2.0, which must still pair with 1, 2.
+	floated := !slices.ContainsFunc(r.results, func(result scoring.Result) bool { return !wholeFloat.MatchString(result.Task) })
+	for i := range r.results {
+		if r.fromZero {
 			r.results[i].Trial++
+		}
+		if floated {
+			r.results[i].Task = strings.TrimSuffix(r.results[i].Task, ".0")
 		}
 	}
 	return r.results, nil

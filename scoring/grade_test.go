@@ -1,0 +1,90 @@
+package scoring
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/toolgap/toolgap/tools"
+	"github.com/toolgap/toolgap/worlds"
+)
+
+var (
+	lookUp  = tools.Call{Name: "list", Arguments: `{"a":1,"b":2}`, Content: "[]"}
+	write   = tools.Call{Name: "like", Writes: true}
+	crashed = tools.Call{Name: tools.ExecCode, Failure: tools.ScriptFailed, Script: &tools.Script{}}
+)
+
+func failing(call tools.Call, failure tools.Failure) tools.Call {
+	call.Failure = failure
+	return call
+}
+
+func likes(songs ...int64) worlds.Diff {
+	table := worlds.TableDiff{Table: "likes", Columns: []string{"song"}, Key: []int{0}}
+	for _, song := range songs {
+		table.Inserted = append(table.Inserted, worlds.Row{song})
+	}
+	return worlds.Diff{table}
+}
+
+func TestOnlyAFinishedEpisodePasses(t *testing.T) {
+	for _, ending := range []Ending{Finished, TurnLimit, CallLimit, TokenLimit, TimeLimit, ContextLimit, Refusal, Abandoned} {
+		e := Episode{Result: Result{Ending: ending}, Expected: likes(1), Actual: likes(1)}
+		Grade(&e)
+		assert.Equal(t, ending == Finished, *e.Passed, ending)
+		assert.Equal(t, ending == Finished, e.Outcome == Passed, ending)
+	}
+}
+
+func TestGradeCountsCalls(t *testing.T) {
+	reordered, changed := lookUp, lookUp
+	reordered.Arguments, changed.Content = `{"b": 2, "a": 1}`, "[1]"
+	script := tools.Call{Name: tools.ExecCode, Script: &tools.Script{Fuel: 70, Calls: []tools.Call{
+		reordered, failing(write, tools.Transient), write, changed}}}
+	e := Episode{Result: Result{Ending: Finished}, Expected: likes(1, 2), Actual: likes(2, 3, 4), Transcript: []Turn{
+		{Calls: []tools.Call{{Name: "lsit", Failure: tools.UnknownTool}, lookUp}},
+		{FromUser: true, Text: "Go on."},
+		{Calls: []tools.Call{script, failing(lookUp, tools.BadArguments), failing(lookUp, tools.OverBudget)}},
+		{Text: "Done."},
+	}}
+	Grade(&e)
+	assert.Equal(t, []int{3, 5, 7, 70}, []int{*e.Turns, *e.ModelCalls, *e.ToolCalls, int(*e.Fuel)})
+	assert.Equal(t, &Trace{Calls: 8, UnknownTools: 1, BadArguments: 1, FailedCalls: 3, Recovered: 2, Redundant: 1,
+		Scripts: 1, ScriptCalls: 4, MissingRows: 1, ExtraRows: 2}, e.Trace)
+
+	script.Script.Fuel = 0
+	Grade(&e)
+	assert.Nil(t, e.Fuel, "an engine that meters no fuel did not burn none")
+}
+
+func TestDiagnose(t *testing.T) {
+	sawAll, usual := &Sight{Needed: 2, Shown: 2}, []tools.Call{lookUp, write}
+	for _, c := range []struct {
+		want   Cause
+		ending Ending
+		actual worlds.Diff
+		sight  *Sight
+		calls  []tools.Call
+	}{
+		{"", Finished, likes(1, 2), sawAll, usual},
+		{Looped, TurnLimit, nil, sawAll, slices.Repeat([]tools.Call{lookUp}, 9)},
+		{HitLimit, CallLimit, nil, sawAll, slices.Repeat([]tools.Call{failing(lookUp, tools.Transient)}, 9)},
+		{HitLimit, ContextLimit, likes(1, 2), sawAll, usual},
+		{GaveUp, Refusal, nil, nil, nil},
+		{ScriptError, Finished, likes(1), sawAll, []tools.Call{write, crashed}},
+		{NoWrite, Finished, nil, &Sight{Needed: 2}, []tools.Call{crashed, failing(write, tools.Refused)}},
+		{ActedEarly, Finished, likes(1, 2, 3), &Sight{Needed: 3, Shown: 1, Fetched: 1}, usual},
+		{MissedShown, Finished, likes(1), sawAll, usual},
+		{MissedFetched, Finished, likes(1), &Sight{Needed: 2, Shown: 1, Fetched: 1}, usual},
+		{ChangedTooMuch, Finished, likes(1, 2, 3), sawAll, usual},
+		{WrongValues, Finished, likes(1, 3), sawAll, usual},
+		{Undetermined, Finished, likes(1), nil, usual},
+	} {
+		e := Episode{Result: Result{Ending: c.ending}, Expected: likes(1, 2), Actual: c.actual, Sight: c.sight, Transcript: []Turn{{Calls: c.calls}}}
+		Grade(&e)
+		Diagnose(&e)
+		assert.Equal(t, c.want, e.Cause)
+	}
+}
