@@ -2,8 +2,11 @@ package harness
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -49,8 +52,10 @@ func Start(_ context.Context, task *Task, s Settings, trial int) (*Episode, erro
 		return nil, err
 	}
 	e := &Episode{task: task, settings: s, fork: fork, record: newRecord(task, s, trial), started: time.Now()}
-	// The seed leaves out the arm, so that arms meet the same faults and random numbers.
-	options := s.dispatch(task.Actor[0], int64(worlds.Draw(task.In.Seed, task.ID, int64(trial))))
+	// The seed leaves out the arm, so that arms meet the same faults and random
+	// numbers. A script can work it out, so it must not lead back to the world's.
+	seed := sha256.Sum256(fmt.Append(nil, task.In.Seed, " ", task.ID, " ", trial))
+	options := s.dispatch(task.Actor[0], int64(binary.BigEndian.Uint64(seed[:])))
 	if evidence != nil && options.Code != nil {
 		options.Code.Globals = map[string]json.RawMessage{"evidence": evidence}
 	}
@@ -73,13 +78,13 @@ func newRecord(task *Task, s Settings, trial int) *scoring.Episode {
 	record := &scoring.Episode{
 		Result: scoring.Result{
 			Task: task.ID, TaskHash: task.Hash, World: task.World, Family: task.Family, Capabilities: task.Capabilities,
-			Seed: task.In.Seed, Arm: scoring.Arm{Mode: s.Mode, Info: s.Info}, Trial: trial,
+			Seed: task.In.Seed, Arm: s.Arm(""), Trial: trial,
 		},
 		WorldHash: task.In.Hash, Scale: task.In.Scale, Instruction: task.Instruction, Expected: task.Gold,
 	}
 	record.AllSettings, _ = json.Marshal(s) // Settings holds only plain values
 	if s.Mode != Plain {
-		record.Engine, record.EngineHash = string(s.Engine), s.Engine.Hash()
+		record.EngineHash = s.Engine.Hash()
 	}
 	return record
 }

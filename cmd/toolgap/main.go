@@ -45,6 +45,9 @@ func commands() []*cli.Command {
 		enginesCommand(),
 
 		// Outside agents.
+		serveCommand(),
+		mcpCommand(),
+		episodeCommand(),
 	}
 }
 

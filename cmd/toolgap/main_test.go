@@ -33,7 +33,7 @@ func scriptParams(t *testing.T, folder string) testscript.Params {
 			env.Setenv("TOOLGAP_CACHE", cache)
 			return os.CopyFS(filepath.Join(env.WorkDir, "library"), packtest.Files(t))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "model": startModel},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "serve": startServe, "capture": capture, "model": startModel},
 	}
 }
 

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness/server"
+	"github.com/toolgap/toolgap/tools"
+)
+
+func clientFlags(own ...cli.Flag) []cli.Flag {
+	return append(own, jsonFlag(), tokenFlag("the server's `TOKEN`"),
+		&cli.StringFlag{Name: "server", Value: "http://" + server.DefaultAddress, Usage: "the `URL` of toolgap serve", EnvVars: []string{"TOOLGAP_SERVER"}})
+}
+
+func client(c *cli.Context) server.Client {
+	return server.Client{URL: c.String("server"), Token: c.String("token")}
+}
+
+func episodeCommand() *cli.Command {
+	return &cli.Command{
+		Name: "episode", Usage: "play an episode on a running `toolgap serve`, from a shell",
+		Description: examples("toolgap episode start music/prune-delisted/1", `toolgap episode call ID list_favourites '{"page": 2}'`, "toolgap episode finish ID"),
+		Subcommands: []*cli.Command{
+			{
+				Name: "start", Usage: "start an episode, and print its id, its request and its tools", ArgsUsage: "TASK",
+				Description: examples("toolgap episode start music/prune-delisted/1", "toolgap episode start --task music/prune-delisted/1 --mode code --json"),
+				Flags: clientFlags(
+					&cli.StringFlag{Name: "task", Usage: "the task's `ID`, in place of the argument"},
+					&cli.StringFlag{Name: "mode", Usage: "the `MODE`: plain, code or code-only"},
+					&cli.StringFlag{Name: "info", Usage: "the `INFO`: hidden or evidence"},
+					&cli.StringFlag{Name: "engine", Usage: "the `ENGINE`: python, js or goja"},
+					&cli.StringFlag{Name: "agent", Usage: "the agent's `NAME` in reports"}),
+				Action: episodeStart,
+			},
+			{
+				Name: "call", Usage: "call a tool and print its answer; the status is 1 if the call failed", ArgsUsage: "ID TOOL [JSON]",
+				Description: examples(`toolgap episode call ID list_favourites '{"page": 2}'`, "toolgap episode call ID list_favourites - < arguments.json",
+					"toolgap episode call ID exec_code --code script.py", "echo 'print(get_my_profile())' | toolgap episode call ID exec_code --code -"),
+				Flags:  clientFlags(&cli.StringFlag{Name: "code", Usage: "send this `FILE` as exec_code's script; - is standard input"}),
+				Action: episodeCall,
+			},
+			{
+				Name: "finish", Usage: "end an episode and print its verdict", ArgsUsage: "ID",
+				Description: examples("toolgap episode finish ID", "toolgap episode finish ID --message 'Removed 12 songs.' --json"),
+				Flags:       clientFlags(&cli.StringFlag{Name: "message", Usage: "the agent's closing `TEXT`"}),
+				Action:      episodeFinish,
+			},
+		},
+	}
+}
+
+func episodeStart(c *cli.Context) (err error) {
+	request := server.StartRequest{Task: c.String("task"), Mode: c.String("mode"), Info: c.String("info"), Engine: c.String("engine"), Agent: c.String("agent")}
+	if request.Task == "" || c.NArg() > 0 {
+		if request.Task, err = oneArgument(c); err != nil {
+			return err
+		}
+	}
+	started, err := client(c).Start(c.Context, request)
+	if err != nil {
+		return err
+	}
+	w := c.App.Writer
+	if c.Bool("json") {
+		return printJSON(w, started)
+	}
+	say(w, "Episode %s\n\n%s\n\nTools:", started.ID, started.System)
+	for _, tool := range started.Tools {
+		say(w, "- %s: %s\n  Arguments: %s", tool.Name, tool.Description, tool.Parameters)
+	}
+	say(w, "\nCall one with: toolgap episode call %[1]s TOOL 'JSON'\nThen end with: toolgap episode finish %[1]s", started.ID)
+	if started.Engine != "" {
+		say(w, "Run a script with: toolgap episode call %s exec_code --code FILE (- is standard input)", started.ID)
+	}
+	say(w, "\nThe user's request:\n%s", started.Instruction)
+	return nil
+}
+
+func episodeCall(c *cli.Context) (err error) {
+	id, name, arguments := c.Args().Get(0), c.Args().Get(1), c.Args().Get(2)
+	switch code := c.String("code"); {
+	case code != "" && id != "" && arguments == "" && (name == "" || name == tools.ExecCode):
+		if code, err = readScript(c, code); err != nil {
+			return err
+		}
+		text, _ := json.Marshal(map[string]string{"code": code}) // a map of strings always marshals
+		name, arguments = tools.ExecCode, string(text)
+	case code != "" || name == "" || c.NArg() > 3:
+		return wrongCall(c, "give an episode's id, a tool, and either its arguments as one quoted JSON object or --code for exec_code")
+	case arguments == "-":
+		if arguments, err = readScript(c, "-"); err != nil {
+			return err
+		}
+	}
+	result, err := client(c).Call(c.Context, id, name, arguments)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		err = printJSON(c.App.Writer, result)
+	default:
+		say(c.App.Writer, "%s", strings.TrimSuffix(result.Content, "\n"))
+	}
+	if err == nil && result.IsError {
+		return errReported
+	}
+	return err
+}
+
+func episodeFinish(c *cli.Context) error {
+	id, err := oneArgument(c)
+	if err != nil {
+		return err
+	}
+	verdict, err := client(c).Finish(c.Context, id, c.String("message"))
+	if err != nil {
+		return err
+	} else if c.Bool("json") {
+		return printJSON(c.App.Writer, verdict)
+	}
+	say(c.App.Writer, "%s (%s)", verdict.Outcome, verdict.Ending)
+	return nil
+}

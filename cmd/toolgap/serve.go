@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/runfile"
+	"github.com/toolgap/toolgap/harness/server"
+)
+
+// servedSettings leaves out the lists, and what only a model loop can enforce.
+var servedSettings = slices.DeleteFunc(harness.SettingNames(), func(name string) bool {
+	return slices.Contains([]string{"mode", "info", "episode-tokens", "parallel"}, name)
+})
+
+func tokenFlag(usage string) cli.Flag {
+	return &cli.StringFlag{Name: "token", Usage: usage, EnvVars: []string{"TOOLGAP_TOKEN"}, DefaultText: "none"}
+}
+
+func recordingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "out", Usage: "record episodes in this `RUN` file"},
+		&cli.StringFlag{Name: "agent", Usage: "the agent's `NAME` in reports", DefaultText: "outside"},
+	}
+}
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name: "serve", Usage: "let any outside agent play episodes, over HTTP and MCP",
+		Description: examples("toolgap serve --out mine.run --agent my-agent", "toolgap serve --split train --listen 127.0.0.1:9000",
+			"TOOLGAP_TOKEN=… toolgap serve --listen :8765 --secret-seed --info hidden --out contest.run"),
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "listen", Value: server.DefaultAddress, Usage: "the `ADDRESS`; any but loopback needs a token"},
+			tokenFlag("the `TOKEN` that every request must carry"),
+			&cli.StringSliceFlag{Name: "allow-host", Usage: "a `NAME` that requests may call the server by"},
+			&cli.StringSliceFlag{Name: "mode", Usage: "offer only this `MODE`; the first is the default", DefaultText: "all, plain first"},
+			&cli.StringSliceFlag{Name: "info", Usage: "offer only this `INFO`; the first is the default", DefaultText: "all, hidden first"},
+			&cli.BoolFlag{Name: "secret-seed", Usage: "draw a seed that no agent can know; the run file keeps it", DisableDefaultText: true},
+			&cli.IntFlag{Name: "max-episodes", Value: server.DefaultMaxLive, Usage: "at most `N` episodes in play"},
+			&cli.DurationFlag{Name: "idle", Value: server.DefaultIdle, Usage: "an episode with no call for this `TIME` fails as abandoned"},
+		}, recordingFlags(), selectionFlags(), settingFlags(servedSettings...)),
+		Action: serve,
+	}
+}
+
+func serve(c *cli.Context) error {
+	if c.Bool("secret-seed") && c.IsSet("seed") {
+		return wrongCall(c, "give --seed or --secret-seed, not both")
+	}
+	access := server.Access{Address: c.String("listen"), Token: c.String("token"), Hosts: list(c, "allow-host")}
+	listener, err := access.Listen()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }()
+	return withServer(c, selection(c, harness.Selection{Suites: []string{"all"}}), func(s *server.Server, tasks int) error {
+		say(c.App.ErrWriter, "Serving %d tasks at http://%s (Ctrl-C stops; episodes still in play then fail as abandoned).", tasks, listener.Addr())
+		return s.Serve(c.Context, listener, access)
+	})
+}
+
+// withServer hands use a server of the chosen tasks, and closes it and its run file afterwards.
+func withServer(c *cli.Context, chosen harness.Selection, use func(s *server.Server, tasks int) error) (err error) {
+	config := server.Config{Modes: list(c, "mode"), Infos: list(c, "info"), Agent: c.String("agent"), MaxLive: c.Int("max-episodes"), Idle: c.Duration("idle"), Log: c.App.ErrWriter}
+	if config.Settings, err = settings(c, harness.DefaultSettings(), servedSettings...); err != nil {
+		return err
+	}
+	if path := c.String("out"); path != "" {
+		if config.Run, err = runfile.Create(path); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, config.Run.Close()) }()
+	}
+	if c.Bool("secret-seed") {
+		if chosen.Seed, err = server.SecretSeed(config.Run); err != nil {
+			return err
+		}
+	}
+	if config.Tasks, err = harness.Select(c.Context, chosen); err != nil {
+		return err
+	}
+	s, err := server.New(config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(s, len(config.Tasks)), s.Close())
+}

@@ -1,0 +1,74 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/toolgap/toolgap/worlds/badinput"
+)
+
+// Client plays episodes on a server.
+type Client struct {
+	// URL is the server's address, with or without http://.
+	URL   string
+	Token string
+}
+
+// Start begins an episode.
+func (c Client) Start(ctx context.Context, request StartRequest) (Started, error) {
+	return post[Started](ctx, c, "", request)
+}
+
+// Call makes one call. The arguments go as they are, so that a slip in them counts as a model's would.
+func (c Client) Call(ctx context.Context, id, name, arguments string) (CallResult, error) {
+	return post[CallResult](ctx, c, "/"+url.PathEscape(id)+"/calls", map[string]string{"name": name, "arguments": arguments})
+}
+
+// Finish ends an episode with an optional closing message, and returns its verdict.
+func (c Client) Finish(ctx context.Context, id, message string) (Verdict, error) {
+	return post[Verdict](ctx, c, "/"+url.PathEscape(id)+"/finish", finishRequest{message})
+}
+
+func post[Answer any](ctx context.Context, c Client, path string, body any) (answer Answer, err error) {
+	base := strings.TrimRight(c.URL, "/")
+	if !strings.Contains(base, "://") {
+		base = "http://" + base
+	}
+	text, err := json.Marshal(body)
+	if err != nil {
+		return answer, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, base+"/v1/episodes"+path, bytes.NewReader(text))
+	if err != nil {
+		return answer, badinput.Errorf("%q is not a server's address: write it as http://%s", c.URL, DefaultAddress)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Token)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return answer, fmt.Errorf("no answer from %s (%w): start `toolgap serve`, or give its address with --server", base, errors.Unwrap(err))
+	}
+	defer func() { _ = response.Body.Close() }()
+	var refused errorBody
+	into := any(&answer)
+	if response.StatusCode != http.StatusOK {
+		into = &refused
+	}
+	switch err := json.NewDecoder(response.Body).Decode(into); {
+	case err != nil || response.StatusCode != http.StatusOK && refused.Error == "":
+		return answer, fmt.Errorf("%s answered %s, and not as toolgap does: check --server", base, response.Status)
+	case response.StatusCode == http.StatusOK:
+		return answer, nil
+	case response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError:
+		return answer, errors.New(refused.Error)
+	}
+	return answer, badinput.Errorf("%s", refused.Error)
+}

@@ -1,0 +1,70 @@
+package server
+
+import (
+	"encoding/json"
+
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/tools"
+)
+
+// StartRequest asks for an episode. Only Task is required.
+type StartRequest struct {
+	Task   string `json:"task"`
+	Mode   string `json:"mode,omitempty"`
+	Info   string `json:"info,omitempty"`
+	Engine string `json:"engine,omitempty"`
+	Agent  string `json:"agent,omitempty"`
+}
+
+// Started is all that an agent is told of a new episode.
+type Started struct {
+	ID          string       `json:"id"`
+	Task        string       `json:"task"`
+	Trial       int          `json:"trial"`
+	Mode        string       `json:"mode"`
+	Info        string       `json:"info"`
+	Engine      string       `json:"engine,omitempty"`
+	System      string       `json:"system"`
+	Instruction string       `json:"instruction"`
+	Tools       []tools.Spec `json:"tools"`
+}
+
+// callRequest's arguments are an object, or the text that a model wrote for one.
+type callRequest struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+}
+
+// CallResult is the answer to a call.
+type CallResult struct {
+	Content string `json:"content"`
+	IsError bool   `json:"is_error"`
+	// Ended names the limit that the episode has run into: only finish is left.
+	Ended scoring.Ending `json:"ended,omitempty"`
+}
+
+type finishRequest struct {
+	Message string `json:"message,omitempty"`
+}
+
+// Verdict is how an episode came out. It does not say which rows were wrong.
+type Verdict struct {
+	// Passed is nil when Outcome is an error.
+	Passed     *bool           `json:"passed"`
+	Outcome    scoring.Outcome `json:"outcome"`
+	Ending     scoring.Ending  `json:"ending"`
+	Turns      *int            `json:"turns"`
+	ModelCalls *int            `json:"model_calls"`
+	ToolCalls  *int            `json:"tool_calls"`
+}
+
+type listedTask struct {
+	ID           string   `json:"id"`
+	World        string   `json:"world"`
+	Family       string   `json:"family"`
+	Capabilities []string `json:"capabilities"`
+}
+
+type errorBody struct {
+	Error string `json:"error"`
+}

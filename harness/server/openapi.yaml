@@ -1,0 +1,177 @@
+openapi: 3.1.0
+info:
+  title: toolgap episodes
+  version: "1"
+  description: Start an episode, make calls, and finish it to get the verdict.
+security: [{}, {token: []}]
+paths:
+  /healthz:
+    get:
+      summary: Check that the server is up. It needs no token.
+      responses:
+        "200":
+          description: It is up.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {const: ok}}}
+        default: &refused
+          description: >-
+            400 a bad request; 401 a missing token; 403 a foreign Host or Origin; 404 an unknown task, episode or route;
+            409 the episode is over, or the run file holds other conditions; 413 too large; 429 too many live episodes or
+            waiting calls; 500 and 503 the server's own failure.
+          content:
+            application/json:
+              schema: {type: object, required: [error], properties: {error: {type: string}}}
+  /openapi.json:
+    get:
+      summary: This document.
+      responses:
+        "200":
+          description: The document.
+          content:
+            application/json:
+              schema: {type: object}
+        default: *refused
+  /v1/tasks:
+    get:
+      summary: List the tasks on offer.
+      responses:
+        "200":
+          description: The tasks.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tasks]
+                properties:
+                  tasks:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, world, family, capabilities]
+                      properties:
+                        id: {type: string}
+                        world: {type: string}
+                        family: {type: string}
+                        capabilities: {type: array, items: {type: string}}
+        default: *refused
+  /v1/episodes:
+    post:
+      summary: Start an episode. Every start counts as a trial.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [task]
+              additionalProperties: false
+              properties:
+                task: {type: string}
+                mode: &mode {enum: [plain, code, code-only]}
+                info: &info {enum: [hidden, evidence]}
+                engine: &engine {enum: [python, js, goja]}
+                agent: {type: string, maxLength: 100, description: The name that reports show.}
+      responses:
+        "200":
+          description: The episode.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, task, trial, mode, info, system, instruction, tools]
+                properties:
+                  id: {type: string, description: Whoever knows it can play the episode.}
+                  task: {type: string}
+                  trial: {type: integer, minimum: 1}
+                  mode: *mode
+                  info: *info
+                  engine: *engine
+                  system: {type: string, description: "The system prompt, with the world's date, which many tasks need."}
+                  instruction: {type: string}
+                  tools:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, description, parameters]
+                      properties:
+                        name: {type: string}
+                        description: {type: string}
+                        parameters: {type: object, description: A JSON Schema.}
+        default: *refused
+  /v1/episodes/{id}/calls:
+    parameters: &id [{name: id, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Make one call, which is one turn.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              additionalProperties: false
+              properties:
+                name: {type: string, minLength: 1}
+                arguments: {description: "An object, or the text that a model wrote for one."}
+      responses:
+        "200":
+          description: The tool's answer, a failed call's too.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [content, is_error]
+                properties:
+                  content: {type: string}
+                  is_error: {type: boolean}
+                  ended: {type: string, description: The limit that the episode has run into. Only finish is left.}
+        default: *refused
+  /v1/episodes/{id}/finish:
+    parameters: *id
+    post:
+      summary: End the episode and get its verdict. Repeating it gives the same answer.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                message: {type: string, description: The agent's closing reply.}
+      responses:
+        "200":
+          description: The verdict, which is saved by now.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [passed, outcome, ending, turns, model_calls, tool_calls]
+                properties:
+                  passed: {type: [boolean, "null"], description: Null when the outcome is error.}
+                  outcome: {enum: [passed, failed, error]}
+                  ending: {type: string}
+                  turns: &count {type: [integer, "null"]}
+                  model_calls: *count
+                  tool_calls: *count
+        default: *refused
+  /v1/episodes/{id}/mcp:
+    parameters: *id
+    post:
+      summary: The episode as an MCP server, over stateless streamable HTTP.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, description: A JSON-RPC message.}
+      responses:
+        "200":
+          description: A JSON-RPC response.
+          content:
+            application/json:
+              schema: {type: object}
+        "202": {description: A notification was taken.}
+        default: {description: "As on the other routes, or a refusal by the MCP transport."}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}

@@ -1,0 +1,165 @@
+package server
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
+)
+
+const (
+	maxBodyBytes = 2 << 20
+	maxNesting   = 64
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+// answer is a route that gives one JSON value.
+type answer func(*http.Request) (any, error)
+
+func (s *Server) routes() map[string]answer {
+	return map[string]answer{
+		"GET /healthz": func(*http.Request) (any, error) { return map[string]string{"status": "ok"}, nil },
+		"GET /openapi.json": func(*http.Request) (any, error) {
+			var document yamlfile.JSON
+			err := yamlfile.Decode("openapi.yaml", openAPI, &document)
+			return document.Value, err
+		},
+		"GET /v1/tasks": s.listTasks,
+		"POST /v1/episodes": func(r *http.Request) (any, error) {
+			var request StartRequest
+			if err := decode(r, &request); err != nil {
+				return nil, err
+			}
+			e, err := s.start(request)
+			if err != nil {
+				return nil, err
+			}
+			return e.started(), nil
+		},
+		"POST /v1/episodes/{id}/calls": onEpisode(s, func(e *liveEpisode, request callRequest) (any, error) {
+			if request.Name == "" {
+				return nil, refuse(http.StatusBadRequest, `the call has no name: send {"name": "…", "arguments": {…}}`)
+			}
+			arguments := string(request.Arguments)
+			if strings.HasPrefix(arguments, `"`) {
+				_ = json.Unmarshal(request.Arguments, &arguments) // it was decoded as JSON already
+			}
+			return e.call(request.Name, arguments)
+		}),
+		"POST /v1/episodes/{id}/finish": onEpisode(s, func(e *liveEpisode, request finishRequest) (any, error) {
+			return e.finish(scoring.Finished, request.Message)
+		}),
+	}
+}
+
+const mcpRoute = "/v1/episodes/{id}/mcp"
+
+func (s *Server) mux() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, route := range s.routes() {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			value, err := route(r)
+			s.respond(w, value, err)
+		})
+	}
+	mux.Handle(mcpRoute, s.mcpHandler())
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		s.respond(w, nil, refuse(http.StatusNotFound, "no route for %s %.200q: GET /openapi.json lists them", r.Method, r.URL.Path))
+	})
+	return mux
+}
+
+func (s *Server) respond(w http.ResponseWriter, value any, err error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if err != nil {
+		r := s.public(err)
+		w.WriteHeader(r.status)
+		value = errorBody{r.message}
+	}
+	_ = json.NewEncoder(w).Encode(value) // a client that hung up has nothing more to be told
+}
+
+func (s *Server) listTasks(*http.Request) (any, error) {
+	listed := make([]listedTask, len(s.config.Tasks))
+	for i, task := range s.config.Tasks {
+		listed[i] = listedTask{task.ID, task.World, task.Family, task.Capabilities}
+	}
+	return map[string]any{"tasks": listed}, nil
+}
+
+func onEpisode[Request any](s *Server, handle func(*liveEpisode, Request) (any, error)) answer {
+	return func(r *http.Request) (any, error) {
+		e, err := s.find(r.PathValue("id"))
+		if err != nil {
+			return nil, err
+		}
+		var request Request
+		if err := decode(r, &request); err != nil {
+			return nil, err
+		}
+		return handle(e, request)
+	}
+}
+
+func readBody(r *http.Request) (body []byte, err error) {
+	if r.ContentLength <= maxBodyBytes {
+		body, err = io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1))
+	}
+	switch {
+	case r.ContentLength > maxBodyBytes || len(body) > maxBodyBytes:
+		return nil, refuse(http.StatusRequestEntityTooLarge, "the body is over %d MiB: send less", maxBodyBytes>>20)
+	case err != nil:
+		return nil, refuse(http.StatusBadRequest, "the body did not arrive whole (%s): send it again", err)
+	case nesting(body) > maxNesting:
+		return nil, refuse(http.StatusBadRequest, "the body nests over %d levels deep: flatten it", maxNesting)
+	}
+	return body, nil
+}
+
+func decode(r *http.Request, into any) error {
+	body, err := readBody(r)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(yamlfile.Normalize(body)))
+	decoder.DisallowUnknownFields()
+	if err = decoder.Decode(into); err == nil && decoder.More() {
+		err = errors.New("more follows it")
+	}
+	if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+		err = errors.New(strings.TrimSpace(wrong.Field + " cannot be a JSON " + wrong.Value))
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return refuse(http.StatusBadRequest, "the body must be one JSON object as in /openapi.json: %.200s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+// nesting measures the depth of JSON text without parsing it.
+func nesting(text []byte) (deepest int) {
+	depth, inString := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+			deepest = max(deepest, depth)
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return deepest
+}

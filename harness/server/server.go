@@ -1,0 +1,272 @@
+// Package server lets an agent from outside play episodes: over HTTP, over MCP,
+// or from a shell through Client. It shows an agent no answer, no seed and no
+// other episode.
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/runfile"
+	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/worlds/badinput"
+)
+
+// The defaults of Config.
+const (
+	DefaultMaxLive = 2000
+	DefaultIdle    = 30 * time.Minute
+	defaultAgent   = "outside"
+	// rememberedVerdicts is how many finished episodes still answer a repeated finish.
+	rememberedVerdicts = 100_000
+)
+
+// Config is what a server offers.
+type Config struct {
+	Tasks []*harness.Task
+	// Settings holds the limits of every episode, and the engine of those that name none.
+	Settings harness.Settings
+	// Modes and Infos, if set, are all that an agent may ask for. The first is the default.
+	Modes, Infos []string
+	// Agent, if set, is the name of every episode's agent; otherwise each start may give one.
+	Agent string
+	// Run, if set, records every episode.
+	Run *runfile.File
+	// MaxLive bounds the episodes in play.
+	MaxLive int
+	// Idle is how long an episode may go without a request before it fails as abandoned.
+	Idle time.Duration
+	// Log gets what the operator must know and an agent must not.
+	Log io.Writer
+}
+
+// Server holds the episodes in play. It is safe for concurrent use.
+type Server struct {
+	config Config
+	log    *log.Logger
+	tasks  map[string]*offeredTask
+	// ctx outlives requests: if hanging up cancelled a call, an agent could void an episode that it was losing.
+	ctx    context.Context
+	cancel func()
+	// unsaved counts the episodes that have been admitted and are not yet recorded.
+	unsaved sync.WaitGroup
+
+	mu       sync.Mutex
+	episodes map[string]*liveEpisode
+	live     int
+	finished []string
+	trials   map[string]int
+}
+
+// offeredTask is certified at its first start, so that a server is up at once.
+type offeredTask struct {
+	*harness.Task
+	certify func() error
+}
+
+var agentName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._:/@+-]{0,99}$`)
+
+// New returns a server, which the caller must Close.
+func New(c Config) (*Server, error) {
+	if c.MaxLive < 0 || c.Idle < 0 {
+		return nil, badinput.Errorf("the number of live episodes and their idle time cannot be negative")
+	}
+	c.MaxLive, c.Idle = cmp.Or(c.MaxLive, DefaultMaxLive), cmp.Or(c.Idle, DefaultIdle)
+	s := &Server{config: c, log: log.New(cmp.Or(c.Log, io.Discard), "", 0), tasks: map[string]*offeredTask{}, episodes: map[string]*liveEpisode{}, trials: map[string]int{}}
+	requests := []StartRequest{{}}
+	for _, mode := range c.Modes {
+		requests = append(requests, StartRequest{Mode: mode})
+	}
+	for _, info := range c.Infos {
+		requests = append(requests, StartRequest{Info: info})
+	}
+	for _, request := range requests {
+		if _, _, err := s.conditions(request); err != nil {
+			return nil, err
+		}
+	}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	for _, task := range c.Tasks {
+		s.tasks[task.ID] = &offeredTask{task, sync.OnceValue(func() error { return harness.Certify(s.ctx, []*harness.Task{task}, nil) })}
+	}
+	return s, nil
+}
+
+// refusal is an error that the agent may read, with its HTTP status.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Sprintf(format, args...)}
+}
+
+// public keeps the cause of a server's own failure, which may quote an answer, for the operator.
+func (s *Server) public(err error) refusal {
+	if r, readable := errors.AsType[refusal](err); readable {
+		return r
+	}
+	s.log.Print(err)
+	return refusal{http.StatusInternalServerError, "the server failed: its operator can see why"}
+}
+
+func (s *Server) conditions(request StartRequest) (agent string, settings harness.Settings, err error) {
+	settings = s.config.Settings
+	for _, choice := range []struct {
+		name, value string
+		allowed     []string
+	}{{"mode", request.Mode, s.config.Modes}, {"info", request.Info, s.config.Infos}, {"engine", request.Engine, nil}} {
+		if len(choice.allowed) > 0 {
+			if choice.value = cmp.Or(choice.value, choice.allowed[0]); !slices.Contains(choice.allowed, choice.value) {
+				return "", settings, badinput.Errorf("this server does not offer the %s %.50q: use one of %v", choice.name, choice.value, choice.allowed)
+			}
+		}
+		if choice.value != "" {
+			if err := settings.Set(choice.name, choice.value); err != nil {
+				return "", settings, err
+			}
+		}
+	}
+	switch agent = cmp.Or(s.config.Agent, request.Agent, defaultAgent); {
+	case request.Agent != "" && request.Agent != agent:
+		err = badinput.Errorf("this server records every episode under the agent %q: leave the name out", agent)
+	case !agentName.MatchString(agent):
+		err = badinput.Errorf("the agent's name %.120q: use up to 100 letters, digits, spaces and . _ : / @ + -", agent)
+	}
+	return agent, settings, err
+}
+
+func (s *Server) start(request StartRequest) (*liveEpisode, error) {
+	agent, settings, err := s.conditions(request)
+	task := s.tasks[request.Task]
+	if task == nil {
+		return nil, refuse(http.StatusNotFound, "unknown task %.200q: GET /v1/tasks lists them", request.Task)
+	} else if err = cmp.Or(err, task.Check(settings)); err != nil {
+		return nil, refuse(http.StatusBadRequest, "%s", err)
+	}
+	if err := s.admit(); err != nil {
+		return nil, err
+	}
+	e, err := s.begin(task, agent, settings)
+	if err != nil {
+		s.release("")
+		return nil, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	s.mu.Lock()
+	s.episodes[e.ID] = e
+	s.mu.Unlock()
+	e.expiry = time.AfterFunc(s.config.Idle, e.abandonIfIdle)
+	e.stopWatching = context.AfterFunc(s.ctx, e.abandon)
+	return e, nil
+}
+
+func (s *Server) admit() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.ctx.Err() != nil:
+		return refuse(http.StatusServiceUnavailable, "the server is shutting down")
+	case s.live >= s.config.MaxLive:
+		return refuse(http.StatusTooManyRequests, "%d episodes are live, which is this server's limit: finish one first", s.live)
+	}
+	s.live++
+	s.unsaved.Add(1)
+	return nil
+}
+
+// release frees an episode's place, and forgets the oldest verdict if there are too many.
+func (s *Server) release(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.live--
+	s.unsaved.Done()
+	if s.finished = append(s.finished, id); len(s.finished) > rememberedVerdicts {
+		delete(s.episodes, s.finished[0])
+		s.finished = s.finished[1:]
+	}
+}
+
+func (s *Server) begin(task *offeredTask, agent string, settings harness.Settings) (*liveEpisode, error) {
+	if err := task.certify(); err != nil {
+		return nil, err
+	}
+	arm := settings.Arm(agent)
+	if arm.Engine != "" {
+		if err := settings.Engine.Prepare(s.ctx, s.log.Writer()); err != nil {
+			s.log.Print(err)
+			return nil, refuse(http.StatusServiceUnavailable, "the engine %s is not available here: ask for goja, or have the operator run `toolgap engines install`", arm.Engine)
+		}
+	}
+	trial, err := s.nextTrial(task.Task, arm, settings)
+	if errors.Is(err, runfile.ErrChanged) {
+		s.log.Print(err)
+		return nil, refuse(http.StatusConflict, "the run file holds this task or agent under other conditions: its operator can see which")
+	} else if err != nil {
+		return nil, err
+	}
+	episode, err := harness.Start(s.ctx, task.Task, settings, trial)
+	if err != nil {
+		return nil, err
+	}
+	return &liveEpisode{server: s, agent: agent, episode: episode, lastUsed: time.Now(), Started: Started{
+		ID: rand.Text(), Task: task.ID, Trial: trial, Mode: arm.Mode, Info: arm.Info, Engine: arm.Engine,
+		System: episode.System(), Instruction: episode.Instruction(), Tools: episode.Tools(),
+	}}, nil
+}
+
+func (s *Server) nextTrial(task *harness.Task, arm scoring.Arm, settings harness.Settings) (int, error) {
+	if s.config.Run != nil {
+		conditions := settings.Conditions()
+		conditions["played"] = "from outside"
+		return s.config.Run.Start(runfile.Arm{Arm: arm, Conditions: conditions}, task.Origin())
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := arm.Name() + " " + task.ID
+	s.trials[key]++
+	return s.trials[key], nil
+}
+
+func (s *Server) find(id string) (*liveEpisode, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e := s.episodes[id]; e != nil {
+		return e, nil
+	}
+	return nil, refuse(http.StatusNotFound, "no such episode: give the id that its start returned")
+}
+
+// Close records every episode still in play as abandoned, and so failed: left
+// out, they would raise the score. It reports any that could not be saved.
+func (s *Server) Close() error {
+	s.mu.Lock()
+	s.cancel()
+	s.mu.Unlock()
+	s.unsaved.Wait()
+	s.mu.Lock()
+	finished := slices.Collect(maps.Values(s.episodes))
+	s.mu.Unlock()
+	for _, e := range finished {
+		if _, err := e.finish(scoring.Abandoned, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
