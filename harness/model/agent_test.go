@@ -107,7 +107,7 @@ func TestEndingsThatAreTheAgentsDoing(t *testing.T) {
 
 func TestASlowModelRunsOutOfTime(t *testing.T) {
 	t.Parallel()
-	record := newRig(t, chat, once(modeltest.Reply{Stall: true})).graded("episode-timeout", "1s")
+	record := newRig(t, chat, once(modeltest.Reply{Stall: true})).graded("episode-timeout", "4s")
 	assert.Equal(t, scoring.TimeLimit, record.Ending)
 }
 
@@ -118,7 +118,7 @@ func TestAProvidersFaultIsNeverAScore(t *testing.T) {
 		settings []string
 	}{
 		"an outage":                  {failing(503, "Down."), nil},
-		"a wait past the time limit": {modeltest.Reply{Status: 429, Header: map[string]string{"Retry-After": "60"}}, []string{"episode-timeout", "2s"}},
+		"a wait past the time limit": {modeltest.Reply{Status: 429, Header: map[string]string{"Retry-After": "60"}}, []string{"episode-timeout", "4s"}},
 	} {
 		record, err := newRig(t, chat, modeltest.Turns(calling(makeShelf), c.fault)).play(c.settings...)
 		require.Error(t, err, name)
