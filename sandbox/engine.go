@@ -47,7 +47,7 @@ func ParseEngine(name string) (Engine, error) {
 
 // revision is part of every engine's hash. Raise it with any change to the Go
 // code that alters a snapshot, or what a script sees or burns.
-const revision = 1
+const revision = 2
 
 // wasmEngine is an engine that is fetched, and loaded once in a process.
 type wasmEngine struct {
@@ -131,9 +131,13 @@ func (e Engine) load(ctx context.Context, progress io.Writer) (*vm.Image, error)
 	}
 	progress = orDiscard(progress)
 	metered := sha256.Sum256(fmt.Appendln(nil, revision, w.artifact.SHA256, fuel.Rules))
-	built := fmt.Sprintf("%s-%x-%s-%s", e, metered[:6], versionOf("github.com/tetratelabs/wazero"), runtime.GOARCH)
+	wazero := versionOf("github.com/tetratelabs/wazero")
+	folders := vm.Folders{
+		Code:     filepath.Join(dir, fmt.Sprintf("%s-%x-%s-%s", e, metered[:6], wazero, runtime.GOARCH)),
+		Snapshot: filepath.Join(dir, fmt.Sprintf("%s-booted-%.12s", e, e.Hash())),
+	}
 	source := func() ([]byte, error) { return w.artifact.Get(ctx, dir, "", progress) }
-	image, err := vm.Load(ctx, w.language, filepath.Join(dir, built), e.Hash()[:12], source, progress)
+	image, err := vm.Load(ctx, w.language, folders, source, progress)
 	w.image.Store(image)
 	return image, err
 }

@@ -7,12 +7,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -47,7 +45,7 @@ func WriteFile(path string, content []byte) error {
 
 // Folder is a locked folder whose every file matched its recorded SHA-256.
 type Folder struct {
-	Path   string
+	path   string
 	sums   map[string]string
 	unlock func()
 }
@@ -58,7 +56,7 @@ func Open(ctx context.Context, path string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{Path: path, sums: map[string]string{}, unlock: unlock}
+	f := &Folder{path: path, sums: map[string]string{}, unlock: unlock}
 	var recorded map[string]string
 	manifest, _ := os.ReadFile(filepath.Join(path, manifestName))
 	_ = json.Unmarshal(manifest, &recorded) // without a manifest, nothing matches
@@ -78,38 +76,52 @@ func Open(ctx context.Context, path string) (*Folder, error) {
 	return f, nil
 }
 
-// RemovePrefixed removes the files whose names start with prefix.
-func (f *Folder) RemovePrefixed(prefix string) {
-	for name := range f.sums {
-		if strings.HasPrefix(name, prefix) && os.Remove(filepath.Join(f.Path, name)) == nil {
-			delete(f.sums, name)
-		}
+// Read returns a file, or nil. A nil Folder holds nothing.
+func (f *Folder) Read(name string) []byte {
+	if f == nil {
+		return nil
+	}
+	content, err := os.ReadFile(filepath.Join(f.path, name))
+	if err != nil {
+		return nil
+	}
+	return content
+}
+
+// Keep adds a file if it can. One that is missing is only made again.
+func (f *Folder) Keep(name string, content []byte) {
+	if f != nil {
+		delete(f.sums, name)
+		_ = WriteFile(filepath.Join(f.path, name), content)
 	}
 }
 
-// Close records the files that were added, and unlocks the folder.
-func (f *Folder) Close() error {
-	defer f.unlock()
-	known := len(f.sums)
-	err := f.walk(func(name, file string) (err error) {
-		if f.sums[name] == "" {
-			f.sums[name], err = sumOf(file)
-		}
-		return err
-	})
-	if err != nil || len(f.sums) == known {
-		return err
+// Close records the files that were added, and unlocks the folder. Any that it
+// fails to record, the next Open removes.
+func (f *Folder) Close() {
+	if f == nil {
+		return
 	}
-	manifest, err := json.Marshal(f.sums)
-	return errors.Join(err, WriteFile(filepath.Join(f.Path, manifestName), manifest))
+	defer f.unlock()
+	added := false
+	_ = f.walk(func(name, file string) error {
+		if f.sums[name] == "" {
+			f.sums[name], _ = sumOf(file)
+			added = true
+		}
+		return nil
+	})
+	if manifest, err := json.Marshal(f.sums); err == nil && added {
+		_ = WriteFile(filepath.Join(f.path, manifestName), manifest)
+	}
 }
 
 func (f *Folder) walk(visit func(name, file string) error) error {
-	return fs.WalkDir(os.DirFS(f.Path), ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(os.DirFS(f.path), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || name == manifestName {
 			return err
 		}
-		return visit(name, filepath.Join(f.Path, filepath.FromSlash(name)))
+		return visit(name, filepath.Join(f.path, filepath.FromSlash(name)))
 	})
 }
 

@@ -24,6 +24,8 @@ from typing import Any
 CHANNEL = 0
 REFUSAL = ord("!")
 SCRIPT = "<script "
+# Free heap in the snapshot, so that a small script need not grow the memory.
+HEADROOM = 2 << 20
 MAX_FRAMES = 2000
 UNDERLINED_FRAMES = 20
 
@@ -185,6 +187,7 @@ def boot(adapt: Callable[[Callable[[bytes], bytes]], None]) -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
+    bytes(HEADROOM)
     write(CHANNEL, f"{id(enter)} {id(())}".encode())
     time.time()  # the host takes its snapshot here, and this call never returns
 

@@ -25,6 +25,9 @@ var Artifact = fetch.Artifact{
 // stackLimit is where QuickJS throws a RangeError. The stack has room beyond it.
 const stackLimit = 2 << 20
 
+// headroom is free heap in the snapshot, so that a small script need not grow the memory.
+const headroom = 1 << 20
+
 // Language runs QuickJS in UTC, without modules.
 var Language = &vm.Language{
 	Name:  "js",
@@ -70,6 +73,7 @@ func boot(i *vm.Instance) (vm.Addresses, error) {
 			d.addresses[entry] = d.call("qjs_get_prop_string", runtime, d.allocate(entry))
 		}
 		d.call("qjs_run_gc")
+		d.call("wasm_free", d.call("wasm_malloc", headroom))
 		return nil
 	})
 }

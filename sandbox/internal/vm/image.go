@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/tetratelabs/wazero"
@@ -51,37 +49,39 @@ type Image struct {
 	compiled wazero.CompiledModule
 	snapshot snapshot
 	base     *base
+	// spares are instances that have been put back to the snapshot.
+	spares chan *Instance
 }
 
 const (
-	moduleFile     = "metered.wasm"
-	snapshotPrefix = "snapshot-"
+	moduleFile   = "metered.wasm"
+	snapshotFile = "snapshot"
 	// bootMemory bounds what booting may take.
 	bootMemory = 256 << 20
 )
 
-// Load returns a language's image. What it computes it keeps in dir, and it
-// calls source for the original module only if that has to be done again. hash
-// identifies all that the snapshot depends on.
-func Load(
-	ctx context.Context, language *Language, dir, hash string, source func() ([]byte, error), progress io.Writer,
-) (*Image, error) {
-	snapshotFile := snapshotPrefix + hash
+// Folders are where Load keeps what it computes. Their names identify all that
+// their content depends on.
+type Folders struct{ Code, Snapshot string }
+
+// Load returns a language's image. It calls source for the original module only
+// if the folders lack something.
+func Load(ctx context.Context, language *Language, in Folders, source func() ([]byte, error), progress io.Writer) (*Image, error) {
 	// Without a writable cache the engine still works, and only starts slowly.
-	folder, err := cache.Open(ctx, dir)
-	if ctx.Err() != nil && err != nil {
-		return nil, ctx.Err()
+	code, _ := cache.Open(ctx, in.Code)
+	defer code.Close()
+	snapshots, _ := cache.Open(ctx, in.Snapshot)
+	defer snapshots.Close()
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
-	var binary, saved []byte
-	if folder != nil {
-		defer func() { _ = folder.Close() }()
-		if compiled, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
+	if code != nil {
+		if compiled, err := wazero.NewCompilationCacheWithDir(in.Code); err == nil {
 			config = config.WithCompilationCache(compiled)
 		}
-		binary, _ = os.ReadFile(filepath.Join(dir, moduleFile))
-		saved, _ = os.ReadFile(filepath.Join(dir, snapshotFile))
 	}
+	binary, saved := code.Read(moduleFile), snapshots.Read(snapshotFile)
 
 	var data []fuel.Segment
 	warm := binary != nil && saved != nil
@@ -98,12 +98,16 @@ func Load(
 		binary, data = module.Binary, module.Data
 	}
 
-	image := &Image{language: language, runtime: wazero.NewRuntimeWithConfig(ctx, config)}
-	if err = image.compile(ctx, binary); err == nil && !warm {
-		if saved, err = image.boot(ctx, data); err == nil && folder != nil {
-			folder.RemovePrefixed(snapshotPrefix)
-			_ = cache.WriteFile(filepath.Join(dir, moduleFile), binary)
-			_ = cache.WriteFile(filepath.Join(dir, snapshotFile), saved)
+	image := &Image{
+		language: language,
+		runtime:  wazero.NewRuntimeWithConfig(ctx, config),
+		spares:   make(chan *Instance, 2*runtime.GOMAXPROCS(0)),
+	}
+	err := image.compile(ctx, binary)
+	if err == nil && !warm {
+		if saved, err = image.boot(ctx, data); err == nil {
+			code.Keep(moduleFile, binary)
+			snapshots.Keep(snapshotFile, saved)
 		}
 	}
 	if err == nil {
@@ -125,11 +129,12 @@ func (m *Image) compile(ctx context.Context, binary []byte) (err error) {
 
 // boot runs the interpreter's start-up, and returns its encoded snapshot.
 func (m *Image) boot(ctx context.Context, data []fuel.Segment) ([]byte, error) {
-	instance, err := m.instantiate(&heapMemory{}, bootMemory, newWorld(guest.Setup{Now: bootTime}))
+	instance, err := m.instantiate(&heapMemory{}, bootMemory)
 	if err != nil {
 		return nil, err
 	}
 	defer instance.close()
+	instance.world = newWorld(guest.Setup{Now: bootTime})
 	for _, segment := range data {
 		if !instance.module.Memory().Write(segment.Address, segment.Bytes) {
 			return nil, errors.New("its data lies outside its memory")

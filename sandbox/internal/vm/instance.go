@@ -37,6 +37,8 @@ type Instance struct {
 
 	image   *Image
 	module  api.Module
+	memory  experimental.LinearMemory
+	limit   uint64          // on its memory's size
 	self    context.Context // carries the instance to host functions
 	counter api.MutableGlobal
 	globals []api.MutableGlobal
@@ -51,10 +53,10 @@ type Instance struct {
 
 type instanceKey struct{}
 
-func (m *Image) instantiate(memory experimental.LinearMemory, limit uint64, w *world) (*Instance, error) {
-	i := &Instance{image: m, world: w}
+func (m *Image) instantiate(memory experimental.LinearMemory, limit uint64) (*Instance, error) {
+	i := &Instance{image: m, memory: memory, limit: limit}
 	i.self = context.WithValue(context.Background(), instanceKey{}, i)
-	ctx := experimental.WithMemoryAllocator(i.self, &cappedMemory{LinearMemory: memory, limit: limit, instance: i})
+	ctx := experimental.WithMemoryAllocator(i.self, &cappedMemory{LinearMemory: memory, instance: i})
 	var err error
 	if i.module, err = m.runtime.InstantiateModule(ctx, m.compiled, moduleConfig); err != nil {
 		return nil, err

@@ -22,23 +22,16 @@ func (m *Image) New(setup guest.Setup) guest.Interpreter {
 	return &interpreter{image: m, setup: setup, world: newWorld(setup)}
 }
 
-func (p *interpreter) start(from *state) error {
-	m := p.image
-	limit := uint64(m.snapshot.Size) + uint64(p.setup.Memory)
-	memory, err := m.base.share(limit)
-	if err != nil {
+// start takes an instance at the snapshot, or at a checkpoint if there is one.
+func (p *interpreter) start(checkpoint *state) (err error) {
+	if p.instance, err = p.image.fresh(p.setup.Memory); err != nil {
 		return err
 	}
-	if p.instance, err = m.instantiate(memory, limit, p.world); err != nil {
-		return err
+	p.instance.world = p.world
+	if checkpoint != nil {
+		checkpoint.shape(p.instance)
+		checkpoint.writeTo(p.instance.bytes())
 	}
-	if from == nil {
-		m.snapshot.shape(p.instance)
-	} else {
-		from.shape(p.instance)
-		from.writeTo(p.instance.bytes())
-	}
-	p.instance.Driver = m.language.Drive(p.instance, m.snapshot.Addresses)
 	return nil
 }
 
@@ -58,7 +51,8 @@ func (p *interpreter) Run(ctx context.Context, job guest.Job) (guest.Outcome, er
 		return outcome, nil
 	}
 	// The interpreter was stopped at an arbitrary point, so it is never used again.
-	_ = p.Close()
+	p.instance.close()
+	p.instance = nil
 	if checkpoint != nil {
 		if err := p.start(checkpoint); err != nil {
 			return guest.Outcome{}, err
@@ -106,7 +100,7 @@ func (p *interpreter) execute(ctx context.Context, job guest.Job, fresh bool) (o
 // Close implements guest.Interpreter.
 func (p *interpreter) Close() error {
 	if p.instance != nil {
-		p.instance.close()
+		p.image.recycle(p.instance)
 		p.instance = nil
 	}
 	return nil

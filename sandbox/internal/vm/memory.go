@@ -50,14 +50,13 @@ func (h *heapMemory) Free() { h.bytes = nil }
 // let it catch the failure and go on.
 type cappedMemory struct {
 	experimental.LinearMemory
-	limit    uint64
 	instance *Instance
 }
 
 func (c *cappedMemory) Allocate(_, _ uint64) experimental.LinearMemory { return c }
 
 func (c *cappedMemory) Reallocate(size uint64) []byte {
-	if size > c.limit {
+	if size > c.instance.limit {
 		c.instance.Abort(guest.StopMemory)
 	}
 	return c.LinearMemory.Reallocate(size)

@@ -1,8 +1,11 @@
 package vm
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"os"
+	"sync"
 	"unsafe" // mapping a file over part of a reservation takes raw addresses
 
 	"github.com/tetratelabs/wazero/experimental"
@@ -54,4 +57,34 @@ func (m mappedMemory) Reallocate(size uint64) []byte { return m[:size:size] }
 
 func (m mappedMemory) Free() {
 	_ = unix.MunmapPtr(unsafe.Pointer(&m[0]), uintptr(len(m))) // fails only on a wrong address
+}
+
+var pagemap = sync.OnceValues(func() (*os.File, error) { return os.Open("/proc/self/pagemap") })
+
+// written asks the kernel which pages of a range no longer are the snapshot's own.
+func (m mappedMemory) written(pages []uint32, from, to uint32) ([]uint32, error) {
+	const (
+		entrySize        = 8
+		presentOrSwapped = 3 << 62
+		fileBacked       = 1 << 61
+	)
+	file, err := pagemap()
+	if err != nil || os.Getpagesize() != page {
+		return nil, errors.ErrUnsupported
+	}
+	entries := make([]byte, (to-from)/page*entrySize)
+	if _, err := file.ReadAt(entries, int64(uintptr(unsafe.Pointer(&m[from]))/page*entrySize)); err != nil {
+		return nil, err
+	}
+	for at := from; at < to; at += page {
+		if entry := binary.NativeEndian.Uint64(entries[(at-from)/page*entrySize:]); entry&presentOrSwapped != 0 && entry&fileBacked == 0 {
+			pages = append(pages, at)
+		}
+	}
+	return pages, nil
+}
+
+// revert gives a range the snapshot's own pages again.
+func (m mappedMemory) revert(from, to uint32) error {
+	return unix.Madvise(m[from:to], unix.MADV_DONTNEED)
 }
