@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/toolgap/toolgap/sandbox"
+	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/worlds/badinput"
 	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
@@ -53,6 +54,15 @@ type Settings struct {
 // that its budgets are at least three times what the task's reference needs.
 func DefaultSettings() Settings {
 	return Settings{Mode: Plain, Info: Hidden, Engine: sandbox.Python, MaxTurns: 500, MaxCalls: 1500, Script: sandbox.DefaultLimits(), Parallel: true}
+}
+
+// Arm names the arm in which an agent plays under these settings.
+func (s Settings) Arm(agent string) scoring.Arm {
+	arm := scoring.Arm{Model: agent, Mode: s.Mode, Info: s.Info}
+	if s.Mode != Plain {
+		arm.Engine = string(s.Engine)
+	}
+	return arm
 }
 
 type setting struct {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/runfile"
+	"github.com/toolgap/toolgap/harness/study"
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/worlds/badinput"
 )
@@ -233,9 +234,9 @@ func (s *Server) begin(task *offeredTask, agent string, settings harness.Setting
 
 func (s *Server) nextTrial(task *harness.Task, arm scoring.Arm, settings harness.Settings) (int, error) {
 	if s.config.Run != nil {
-		conditions := settings.Conditions()
+		conditions := study.Conditions(settings)
 		conditions["played"] = "from outside"
-		return s.config.Run.Start(runfile.Arm{Arm: arm, Conditions: conditions}, task.Origin())
+		return s.config.Run.Start(runfile.Arm{Arm: arm, Conditions: conditions}, study.TaskRecord(task))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -80,10 +80,8 @@ func shorten(text string) string {
 
 // label names the arm by its conditions, of which it shows those that are varied.
 func (a *Arm) label(varied []string) {
-	a.Label = scoring.Arm{Model: a.Label.Model, Mode: a.Settings.Mode, Info: a.Settings.Info, Settings: a.Conditions()}
-	if a.Settings.Mode != harness.Plain {
-		a.Label.Engine = string(a.Settings.Engine)
-	}
+	a.Label = a.Settings.Arm(a.Label.Model)
+	a.Label.Settings = a.Conditions()
 	maps.DeleteFunc(a.Label.Settings, func(name, _ string) bool { return !slices.Contains(varied, name) })
 }
 
