@@ -70,10 +70,6 @@ price: {input: 1, output: 2}`), &config))
 	require.NoError(t, json.Unmarshal(text, &stored))
 	assert.Equal(t, config, stored)
 	assert.Equal(t, 90*time.Second, stored.IdleTimeout)
-
-	text, err = json.Marshal(config.Experiment())
-	require.NoError(t, err)
-	assert.JSONEq(t, `{"model":"openrouter/a/b","temperature":0,"extra_body":{"provider":{"order":["x"]}}}`, string(text))
 }
 
 func TestBaseURLsAsPeopleWriteThem(t *testing.T) {

@@ -49,15 +49,6 @@ const (
 	maxRetries         = 100
 )
 
-// Experiment returns only the settings that shape the model's replies. The
-// others may change when a run resumes, or from one worker to the next.
-func (c Config) Experiment() Config {
-	return Config{
-		Model: c.Model, Temperature: c.Temperature, ReasoningEffort: c.ReasoningEffort,
-		MaxOutputTokens: c.MaxOutputTokens, ExtraBody: c.ExtraBody,
-	}
-}
-
 var (
 	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
 	secretName   = regexp.MustCompile(`(?i)^(.*[-_])?(api[-_]?key|key|token|secret|password|authorization|sig)$`)

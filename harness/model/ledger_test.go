@@ -3,8 +3,6 @@ package model_test
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -83,30 +81,9 @@ func TestALedgerThatCannotBeWrittenStopsTheRun(t *testing.T) {
 	assert.ErrorIs(t, err, full)
 }
 
-func TestPrices(t *testing.T) {
+func TestABadPriceIsRefused(t *testing.T) {
 	for _, text := range []string{"", "3", "3,x", "1,2,3,4,5", "-1,2", "NaN,1", "1,Inf"} {
 		_, err := model.ParsePrice(text)
-		assert.True(t, badinput.Is(err), text)
-	}
-	read := func(text string) (map[string]model.Price, error) {
-		path := filepath.Join(t.TempDir(), "prices.yaml")
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		return model.ReadPrices(path)
-	}
-	for _, text := range []string{"\uFEFFopenai/m:\r\n  input: 1.25\r\n  output: 10\r\n", `{"openai/m": {"input": 1.25, "output": 1e1}}`} {
-		prices, err := read(text)
-		require.NoError(t, err)
-		assert.Equal(t, map[string]model.Price{"openai/m": {Input: new(1.25), Output: new(10.0)}}, prices)
-	}
-	for text, want := range map[string]string{
-		"":                                 "has no prices",
-		"m: {input: 1, output: 2}":         "PROVIDER/NAME",
-		"openai/m: {input: 1}":             "lacks input or output",
-		"openai/m: {input: 1, outpt: 2}":   `prices.yaml:1: unknown key "outpt"`,
-		"openai/m: {input: $1, output: 2}": "expected a number",
-	} {
-		_, err := read(text)
-		assert.ErrorContains(t, err, want)
 		assert.True(t, badinput.Is(err), text)
 	}
 }

@@ -1,16 +1,12 @@
 package model
 
 import (
-	"maps"
 	"math"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/worlds/badinput"
-	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
 // Price is in US dollars for a million tokens. A nil rate is unknown, and so is
@@ -40,27 +36,6 @@ func ParsePrice(text string) (Price, error) {
 		*p.rates()[i] = &rate
 	}
 	return p, p.validate()
-}
-
-// ReadPrices reads a YAML or JSON file that maps each PROVIDER/NAME to its price.
-func ReadPrices(path string) (map[string]Price, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, badinput.Errorf("%w: give --prices a readable file", err)
-	}
-	var prices map[string]Price
-	if err := yamlfile.Decode(path, data, &prices); err != nil {
-		return nil, err
-	}
-	if len(prices) == 0 {
-		return nil, yamlfile.Problem(path, 0, "it has no prices: add a line such as `openai/NAME: {input: 1.25, output: 10}`")
-	}
-	for _, name := range slices.Sorted(maps.Keys(prices)) {
-		if err := (Config{Model: name, Price: prices[name]}).Validate(); err != nil {
-			return nil, yamlfile.Problem(path, 0, "%w", err)
-		}
-	}
-	return prices, nil
 }
 
 func (p Price) validate() error {
