@@ -83,7 +83,7 @@ func causeOf(e *Episode) Cause {
 		return NoWrite
 	case e.Sight != nil && e.Sight.Shown+e.Sight.Fetched < e.Sight.Needed:
 		return ActedEarly
-	case wrong, missing && extra:
+	case missing && extra, wrong && (!missing && !extra || !onlyNumbersDiffer(e)):
 		return WrongValues
 	case extra:
 		return ChangedTooMuch
@@ -93,6 +93,21 @@ func causeOf(e *Episode) Cause {
 		return MissedFetched
 	}
 	return MissedShown
+}
+
+// onlyNumbersDiffer reports whether the wrong rows may be mere counters and
+// balances, which go wrong with every row that is missed or added.
+func onlyNumbersDiffer(e *Episode) bool {
+	for _, wrong := range Compare(e.Expected, e.Actual).Wrong {
+		for _, column := range wrong.Columns {
+			switch wrong.Actual.Row[slices.Index(wrong.Actual.Columns, column)].(type) {
+			case int64, float64:
+			default:
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func wrote(call tools.Call) bool {

@@ -18,9 +18,12 @@ func Skip(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// Long skips a slow acceptance test unless TOOLGAP_LONG is set.
+// Long skips a slow acceptance test unless TOOLGAP_LONG is set, and always under -short.
 func Long(t testing.TB) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("slow: left out by -short")
+	}
 	if os.Getenv("TOOLGAP_LONG") == "" {
 		Skip(t, "slow: set TOOLGAP_LONG=1 to run it")
 	}
