@@ -113,6 +113,12 @@ func TestRunsUnderOtherConditionsAreComparedAndNotPooled(t *testing.T) {
 	assert.Empty(t, r.Gaps, "a larger budget is no tool gap")
 	_, r = opened(t, nine, saved(arm("code", "hidden", "9")))
 	assert.Len(t, r.Gaps, 1)
+
+	other := arm("plain", "hidden", "50")
+	other.Model = "n"
+	_, r = opened(t, nine, saved(other))
+	assert.Equal(t, "model", r.Contrasts[0].Factor)
+	assert.Contains(t, r.Notes, "The models ran under different settings, which their differences may reflect: max-turns.")
 }
 
 func TestChatLeavesOutEvidenceUnlessAsked(t *testing.T) {

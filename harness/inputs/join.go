@@ -1,11 +1,7 @@
 package inputs
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/toolgap/toolgap/scoring"
 )
@@ -74,69 +70,4 @@ func (s *Set) join() {
 	if pooled > 0 {
 		s.options.Notes = append(s.options.Notes, "Several inputs hold the same arm on the same tasks, and are pooled as further trials. To compare them instead, give them different model names.")
 	}
-}
-
-// differingConditions names the conditions in which arms of one model differ
-// from input to input. Such arms must not be pooled, nor paired as if only their modes differed.
-func (s *Set) differingConditions() map[string][]string {
-	differing := map[string][]string{}
-	for i, first := range s.inputs {
-		for _, second := range s.inputs[i+1:] {
-			for _, a := range first.arms {
-				for _, b := range second.arms {
-					if a.Model != b.Model {
-						continue
-					}
-					sameKind := a.Name() == b.Name()
-					for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(a.Conditions)), maps.Keys(b.Conditions)) {
-						x, inA := a.Conditions[name]
-						y, inB := b.Conditions[name]
-						// Arms of different kinds differ in some conditions by their nature.
-						if x != y && (sameKind || inA && inB && first.holdsFixed(a.Model, name) && second.holdsFixed(a.Model, name) && !ofKind(name)) {
-							differing[a.Model] = append(differing[a.Model], name)
-						}
-					}
-				}
-			}
-		}
-	}
-	return differing
-}
-
-// ofKind picks the conditions that follow from an arm's mode, info and engine.
-func ofKind(condition string) bool {
-	return condition == "mode" || condition == "info" || strings.HasPrefix(condition, "engine")
-}
-
-func (in *input) holdsFixed(model, condition string) bool {
-	values := map[string]bool{}
-	for _, arm := range in.arms {
-		if value, ok := arm.Conditions[condition]; ok && arm.Model == model {
-			values[value] = true
-		}
-	}
-	return len(values) == 1
-}
-
-// relabel adds the differing conditions to an arm's settings. Among several
-// inputs, results that name no model take their file's name.
-func (s *Set) relabel(in *input, arm scoring.Arm, conditions map[string]string, differing map[string][]string) scoring.Arm {
-	if arm.Model == "" {
-		if arm.Model = "agent"; len(s.inputs) > 1 {
-			arm.Model = in.name
-		}
-	}
-	settings := map[string]string{}
-	for _, name := range differing[arm.Model] {
-		value, ok := conditions[name]
-		if len(value) > 40 {
-			value = fmt.Sprintf("#%.4x", sha256.Sum256([]byte(value)))
-		}
-		if ok {
-			settings[name] = value
-		}
-	}
-	maps.Copy(settings, arm.Settings)
-	arm.Settings = settings
-	return arm
 }

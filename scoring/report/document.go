@@ -59,6 +59,10 @@ func (r *Report) document(linked bool) page.Report {
 		r.callSection(), r.costSection(), r.conductSection(), r.gridSection(linked),
 	} {
 		section.Tables, section.Folded = filled(section.Tables), filled(section.Folded)
+		const mostOpenRows = 12
+		if long := slices.IndexFunc(section.Tables, func(t layout.Table) bool { return t.Title != "" && len(t.Rows) > mostOpenRows }); long >= 0 {
+			section.Tables, section.Folded = section.Tables[:long], slices.Concat(section.Tables[long:], section.Folded)
+		}
 		if len(section.Tables)+len(section.Folded)+len(section.Bars)+len(section.Plots) > 0 || section.Heat != nil || section.Grid != nil {
 			document.Sections = append(document.Sections, section)
 		}

@@ -55,22 +55,37 @@ func oneBreakdown(g Gaps) string {
 func unsigned(e *Estimate) string { return strings.TrimPrefix(difference.of(e.Value), "+") }
 
 func largestGaps(gaps []Gaps) string {
-	var clauses []string
-	for _, g := range gaps {
-		where, most := "to the tool gap", *g.Tool.Value
-		if *g.Information.Value > most {
-			where, most = "to the information gap", *g.Information.Value
+	parts := []string{"the tool gap", "the information gap", "the residual"}
+	unit := " points"
+	var flawless, clauses []string
+	largest := func(g Gaps) (part int, size float64) {
+		sizes := []float64{*g.Tool.Value, *g.Information.Value, *g.Residual.Value}
+		return slices.Index(sizes, slices.Max(sizes)), slices.Max(sizes)
+	}
+	for i, part := range parts {
+		var losers []string
+		for _, g := range gaps {
+			if at, size := largest(g); at == i && size <= 0 {
+				flawless = append(flawless, g.Name)
+			} else if at == i {
+				losers, unit = append(losers, fmt.Sprintf("%s (%s%s)", g.Name, strings.TrimSuffix(share(size), ".0"), unit)), ""
+			}
 		}
-		if *g.Residual.Value > most {
-			where, most = "with both gaps closed", *g.Residual.Value
-		}
-		if most <= 0 {
-			clauses = append(clauses, g.Name+" loses nothing")
-		} else {
-			clauses = append(clauses, fmt.Sprintf("%s loses %.0f points %s", g.Name, most*100, where))
+		if len(losers) > 0 {
+			clauses = append(clauses, part+" for "+listed(losers))
 		}
 	}
-	return "By largest cause, " + listed(clauses) + "."
+	if len(clauses) == 0 {
+		return "Nothing is lost by " + listed(flawless) + "."
+	}
+	if last := len(clauses) - 1; last > 0 {
+		clauses[last] = "and " + clauses[last]
+	}
+	text := "The largest loss is " + strings.Join(clauses, ", ")
+	if len(flawless) > 0 {
+		text += "; nothing is lost by " + listed(flawless)
+	}
+	return text + "."
 }
 
 // clear reports whether a difference stands after Holm's correction. One that

@@ -82,7 +82,12 @@ var (
 		return fmt.Sprintf("%.1f", v)
 	}
 	dollars  style = func(v float64) string { return "$" + twoDigits(v) }
-	duration style = func(v float64) string { return twoDigits(v) + " s" }
+	duration style = func(v float64) string {
+		if v < 1 {
+			return fmt.Sprintf("%.1f ms", v*1000)
+		}
+		return fmt.Sprintf("%.1f s", v)
+	}
 )
 
 // twoDigits gives two decimals, and more where a small amount would look like none.

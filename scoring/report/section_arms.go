@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/toolgap/toolgap/scoring/internal/layout"
 	"github.com/toolgap/toolgap/scoring/internal/page"
@@ -90,6 +91,9 @@ func (r *Report) costSection() page.Section {
 	spent := func(title string, of func(Spend) *float64) layout.Table {
 		t := layout.Table{Title: title, Header: []string{"arm", "turns", "model calls", "tool calls", "input tokens", "output tokens", "fuel", "cost"}}
 		for _, a := range r.Arms {
+			if fuel := a.Fuel.PerEpisode; fuel != nil && *fuel == 0 {
+				a.Fuel = Spend{} // An arm that ran no script needs no such column.
+			}
 			row := []string{a.Name}
 			for _, spend := range []Spend{a.Turns, a.ModelCalls, a.ToolCalls, a.InputTokens, a.OutputTokens, a.Fuel} {
 				row = append(row, quantity.of(of(spend)))
@@ -98,12 +102,12 @@ func (r *Report) costSection() page.Section {
 		}
 		return t
 	}
-	each := spent("For each episode", func(s Spend) *float64 { return s.PerEpisode })
+	each := spent("Spent on each episode", func(s Spend) *float64 { return s.PerEpisode })
 	each.Header = append(each.Header, "p50 time", "p95 time")
 	for i, a := range r.Arms {
 		each.Rows[i] = append(each.Rows[i], duration.of(a.SecondsP50), duration.of(a.SecondsP95))
 	}
-	success := spent("For each success", func(s Spend) *float64 { return s.PerSuccess })
+	success := spent("Spent for each success", func(s Spend) *float64 { return s.PerSuccess })
 	success.Note = "All that an arm spent, failures included, divided by the episodes that passed."
 	s := page.Section{ID: "cost", Title: "Cost", Tables: []layout.Table{each}, Folded: []layout.Table{success}}
 	r.addCostPlots(&s)
@@ -150,8 +154,10 @@ func (r *Report) addCostPlots(s *page.Section) {
 	}
 	s.Legend, s.Intro = panels.legend, "Each arm's score against what it spent; up and to the left is better."
 	if len(panels.all) > 1 {
+		var numbered []string
 		for i, panel := range panels.all {
-			s.Intro += fmt.Sprintf(" (%d)\u00a0%s", i+1, panel.title)
+			numbered = append(numbered, fmt.Sprintf("%d is %s", i+1, panel.title))
 		}
+		s.Intro += " In the circles, " + strings.Join(numbered, ", ") + "."
 	}
 }

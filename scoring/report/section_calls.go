@@ -24,17 +24,21 @@ func (r *Report) callSection() page.Section {
 	const fewestDrawn = 5
 	panels := r.panels()
 	s := page.Section{ID: "calls", Title: "Success against calls",
-		Intro: "Pass rates by number of calls, where at least five episodes made that many. Model calls are those that the agent issued; tool calls include its scripts'. " +
+		Intro: "Pass rates by number of calls, drawn where five or more episodes fall in a range. Model calls are those that the agent issued; tool calls include its scripts'. " +
 			"Hard tasks take more calls, so read the correlation within a task before concluding that calls help or hurt."}
 	x := page.Axis{From: -0.3, To: float64(len(bucketStarts)) - 0.7}
 	table := layout.Table{Title: "Success by number of calls", Header: []string{"arm", "counting"}, Words: []int{1}, Note: "The number of episodes is in brackets."}
 	for i := range bucketStarts {
-		x.Ticks, table.Header = append(x.Ticks, page.Tick{Value: float64(i), Label: bucketLabel(i)}), append(table.Header, bucketLabel(i))
+		tick := page.Tick{Value: float64(i), Label: bucketLabel(i)}
+		if _, most, ok := strings.Cut(tick.Label, "–"); ok {
+			tick.Label = "≤" + most
+		}
+		x.Ticks, table.Header = append(x.Ticks, tick), append(table.Header, bucketLabel(i))
 	}
 	for kind, counting := range []string{"model calls", "tool calls"} {
 		x.Title = counting
 		for _, panel := range panels.all {
-			plot := page.Plot{Title: panel.title, X: x, Y: rateAxis("passed")}
+			plot := page.Plot{Title: panel.title + ": " + counting, X: x, Y: rateAxis("passed")}
 			for n, a := range panel.arms {
 				buckets, line := [][]Bucket{a.ByModelCalls, a.ByToolCalls}[kind], page.Series{Colour: panels.colour[a.Name]}
 				row := append([]string{a.Name, counting}, slices.Repeat([]string{layout.Unknown}, len(bucketStarts))...)
@@ -54,7 +58,8 @@ func (r *Report) callSection() page.Section {
 					plot.Series = append(plot.Series, line)
 				}
 			}
-			if len(plot.Series) > 0 {
+			// Where each arm always or never passes, calls explain nothing.
+			if len(plot.Series) > 0 && slices.ContainsFunc(panel.arms, func(a Arm) bool { return *a.Avg > 0 && *a.Avg < 1 }) {
 				s.Plots, s.Legend = append(s.Plots, plot), panels.legend
 			}
 		}

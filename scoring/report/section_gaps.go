@@ -110,7 +110,10 @@ func (r *Report) differenceSection() page.Section {
 	models := r.contrastTable(func(c Contrast) bool { return c.rank() == 1 })
 	secondary := r.contrastTable(func(c Contrast) bool { return !c.Primary })
 	within.Title, models.Title, secondary.Title = "Between conditions", "Between models", "Secondary contrasts, not corrected"
-	within.Note = "Holm's correction covers the contrasts between conditions and between models together."
+	within.Note = "Better and worse count tasks."
+	if len(models.Rows) > 0 && slices.ContainsFunc(r.Contrasts, func(c Contrast) bool { return c.PAdjusted != nil }) {
+		within.Note += " Holm's correction covers the contrasts between conditions and between models together."
+	}
 	s.Tables, s.Folded = []layout.Table{within, models}, []layout.Table{secondary, parts, r.moderatorTable()}
 	return s
 }

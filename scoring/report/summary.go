@@ -125,7 +125,7 @@ func (r *Report) gapTable() layout.Table {
 
 func (r *Report) contrastTable(fits func(Contrast) bool) layout.Table {
 	t := layout.Table{Title: "Paired differences", Words: []int{1},
-		Header: []string{"arm", "against", "points", "95% interval", "p (Holm)", "p (raw)", "p (these tasks only)"}}
+		Header: []string{"arm", "against", "points", "95% interval", "better", "worse", "p (Holm)", "p (raw)", "p (these tasks)"}}
 	for _, c := range r.Contrasts {
 		if !fits(c) {
 			continue
@@ -134,7 +134,7 @@ func (r *Report) contrastTable(fits func(Contrast) bool) layout.Table {
 		if !c.Primary {
 			raw = probability.of(c.P)
 		}
-		t.Add(c.B, c.A, difference(c.Diff), difference.between(c.difference()), probability.of(c.PAdjusted), raw, probability.of(c.PTheseTasks))
+		t.Add(c.B, c.A, difference(c.Diff), difference.between(c.difference()), count(c.Better), count(c.Worse), probability.of(c.PAdjusted), raw, probability.of(c.PTheseTasks))
 	}
 	return t
 }

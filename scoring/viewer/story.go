@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -138,7 +139,7 @@ func facts(e *scoring.Episode) []string {
 		spent = append(spent, fmt.Sprintf("$%.4f", *e.Cost))
 	}
 	if e.Seconds != nil {
-		spent = append(spent, fmt.Sprintf("%.2f s", *e.Seconds))
+		spent = append(spent, time.Duration(*e.Seconds*float64(time.Second)).Round(time.Millisecond).String())
 	}
 	if len(spent) > 0 {
 		all = append(all, strings.Join(spent, ", ")+".")
