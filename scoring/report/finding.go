@@ -48,11 +48,16 @@ func oneArm(a Arm) string {
 }
 
 func oneBreakdown(g Gaps) string {
-	return fmt.Sprintf("%s passes %s with plain tools; code adds %s points (the tool gap), evidence adds %s (the information gap), and %s still fails with both.",
-		g.Name, percent.of(g.Plain.Value), unsigned(g.Tool), unsigned(g.Information), percent.of(g.Residual.Value))
+	return fmt.Sprintf("%s passes %s with plain tools; code %s points (the tool gap), evidence %s (the information gap), and %s still fails with both.",
+		g.Name, percent.of(g.Plain.Value), addsOrCosts(g.Tool), addsOrCosts(g.Information), percent.of(g.Residual.Value))
 }
 
-func unsigned(e *Estimate) string { return strings.TrimPrefix(difference.of(e.Value), "+") }
+func addsOrCosts(e *Estimate) string {
+	if *e.Value < 0 {
+		return "costs " + share(-*e.Value)
+	}
+	return "adds " + share(*e.Value)
+}
 
 func largestGaps(gaps []Gaps) string {
 	parts := []string{"the tool gap", "the information gap", "the residual"}

@@ -41,6 +41,17 @@ func TestTheGapsAddUpOnTheTasksThatAllArmsShare(t *testing.T) {
 	assert.Equal(t, `[null,null]`, asJSON(t, r).Get("contrasts.#(primary==false)#.p_adjusted").Raw)
 }
 
+func TestTheFindingNamesEachModelsLargestLoss(t *testing.T) {
+	var results []scoring.Result
+	for _, model := range []string{"a 0101", "b 0011", "c 1111", "d 0011"} {
+		for i, a := range []scoring.Arm{ph, ch, pe, ce} {
+			a.Model = model[:1]
+			results = append(results, played(a, "1 "+model[2+i:3+i])...)
+		}
+	}
+	assert.Equal(t, "The largest loss is the tool gap for a (50 points), and the information gap for b (50) and d (50); nothing is lost by c.", build(t, results).Finding)
+}
+
 func TestTwoArmsLeaveTheRestUndivided(t *testing.T) {
 	r := build(t, slices.Concat(played(ph, "1 0 0 0"), played(ch, "0 1 1 0")))
 	assert.Equal(t, `[0.25,null,null,0.5,["t0"]]`, asJSON(t, r).Get("gaps.0.[tool.value,information,residual,undivided.value,broken]").Raw)

@@ -72,7 +72,7 @@ func (r *Report) differenceSection() page.Section {
 		Intro: "Each arm against another on the same tasks, in points with 95% intervals."}
 	parts := layout.Table{Title: "Gaps by capability and world", Words: []int{1},
 		Header: append([]string{"model", "tasks of", "tasks", "families"}, append(slices.Clone(breakdownHeader), "p (tool gap, these tasks only)")...)}
-	const marked = "† Under 20 families: descriptive only."
+	const marked = "†\u00a0Under 20 families: descriptive only."
 	for _, g := range r.Gaps {
 		tool, information := page.Bars{Title: g.Name + ": tool gap"}, page.Bars{Title: g.Name + ": information gap"}
 		all := g.ByCapability
