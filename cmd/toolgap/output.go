@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/toolgap/toolgap/scoring/plaintext"
 )
 
 // printJSON writes one value on one line.
@@ -17,17 +17,7 @@ func printJSON(w io.Writer, value any) error {
 }
 
 // plainText spells out control characters, so that text from a model, a script or a pack cannot drive the terminal.
-func plainText(text string) string {
-	var plain strings.Builder
-	for _, r := range text {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			fmt.Fprintf(&plain, `\u%04x`, r)
-		} else {
-			plain.WriteRune(r)
-		}
-	}
-	return plain.String()
-}
+func plainText(text string) string { return plaintext.Escape(text) }
 
 // say prints a line as plain text. A closed output is the reader's choice, and no failure.
 func say(w io.Writer, format string, args ...any) {

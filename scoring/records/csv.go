@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/toolgap/toolgap/scoring"
-	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/scoring/plaintext"
 )
 
 // mostTitleLines is how far down a header is looked for.
@@ -51,7 +51,7 @@ func (r *reader) findHeader(data []byte) (header, error) {
 			case missing == "":
 				return h, nil
 			case len(names) > 1 && (missing == "passed" || slices.Contains(h.columns, fieldNamed["passed"])):
-				nearest = r.errorf(h.line, "no column is named %s; rename the right one of %q", missing, plain.Cut(strings.Join(names, ", "), 200))
+				nearest = r.errorf(h.line, "no column is named %s; rename the right one of %q", missing, plaintext.Cut(strings.Join(names, ", "), 200))
 			}
 		}
 		h.offset += len(text)

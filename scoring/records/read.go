@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/toolgap/toolgap/scoring"
-	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/scoring/plaintext"
 	"github.com/toolgap/toolgap/worlds/badinput"
 	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
@@ -86,7 +86,7 @@ func (r *reader) add(line int, columns []*field, cells []string) error {
 			continue
 		}
 		if err := columns[i].set(&result, strings.Trim(cell, " \t\n\u00a0\u200b\ufeff"), r.decimalComma); err != nil {
-			return r.errorf(line, "%s is %q: %v", columns[i].name, plain.Cut(cell, 40), err)
+			return r.errorf(line, "%s is %q: %v", columns[i].name, plaintext.Cut(cell, 40), err)
 		}
 	}
 	if result.Task == "" {
@@ -101,7 +101,7 @@ func (r *reader) add(line int, columns []*field, cells []string) error {
 		here := slot{result.Name(), result.World, result.Task, result.Seed, result.Trial}
 		if first, ok := r.lineOf[here]; ok {
 			return r.errorf(line, "trial %d of task %q is also on line %d; delete one, or add a model, mode or world column that tells them apart",
-				result.Trial, plain.Cut(result.Task, 80), first)
+				result.Trial, plaintext.Cut(result.Task, 80), first)
 		}
 		r.lineOf[here], r.fromZero = line, r.fromZero || result.Trial == 0
 	}

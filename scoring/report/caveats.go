@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/scoring/plaintext"
 )
 
 // modelsWhere lists, once each, the models of the arms that fit.
@@ -59,7 +59,7 @@ func (r *Report) incomplete() string {
 	for _, a := range r.study.arms {
 		for _, e := range a.errored {
 			if e.Error != "" {
-				return text + " First error: " + plain.Cut(e.Error, 200)
+				return text + " First error: " + plaintext.Cut(e.Error, 200)
 			}
 		}
 	}

@@ -180,6 +180,10 @@ func (s *study) betweenModels(a square, others []square) []Moderator {
 // betweenCapabilities compares each capability with all other tasks, and with
 // each other capability on the tasks that need just one of the two.
 func (s *study) betweenCapabilities(q square, capabilities []group) []Moderator {
+	const mostCompared = 100
+	if len(capabilities) > mostCompared {
+		return nil
+	}
 	var all []Moderator
 	only := func(in, notIn group) *stats.Sample {
 		tasks := slices.DeleteFunc(slices.Clone(in.tasks), func(t int) bool {

@@ -127,7 +127,7 @@ func TestNamesCannotActOnATerminal(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, build(t, played(scoring.Arm{Model: "a\x1b[2Jb\u202e"}, "1 0")).WriteText(&out))
 	assert.NotContains(t, out.String(), "\x1b")
-	assert.Contains(t, out.String(), `a\x1b[2Jb\u202e`)
+	assert.Contains(t, out.String(), `a\u001b[2Jb\u202e`)
 }
 
 func TestDetectable(t *testing.T) {

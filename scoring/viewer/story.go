@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgap/toolgap/scoring"
-	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/scoring/plaintext"
 	"github.com/toolgap/toolgap/tools"
 )
 
@@ -50,7 +50,7 @@ type call struct {
 const briefArguments = 160
 
 // Brief is the start of the arguments.
-func (c call) Brief() string { return plain.Cut(c.Arguments, briefArguments) }
+func (c call) Brief() string { return plaintext.Cut(c.Arguments, briefArguments) }
 
 // IsCut reports whether Brief leaves something out.
 func (c call) IsCut() bool { return c.Brief() != c.Arguments }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/scoring/plaintext"
 )
 
 // WriteList writes a line for each of the episodes.
@@ -65,7 +65,7 @@ type terminal struct {
 }
 
 func (t *terminal) shorten(text string, most int) string {
-	if short := plain.Cut(text, most); !t.full && short != text {
+	if short := plaintext.Cut(text, most); !t.full && short != text {
 		t.cut = true
 		return short
 	}
@@ -73,11 +73,11 @@ func (t *terminal) shorten(text string, most int) string {
 }
 
 func (t *terminal) line(lead, text string) {
-	t.WriteString(lead + plain.Line(t.shorten(text, 400)) + "\n")
+	t.WriteString(lead + plaintext.Line(t.shorten(text, 400)) + "\n")
 }
 
 func (t *terminal) block(lead, text string) {
-	for line := range strings.Lines(plain.Text(t.shorten(strings.TrimRight(text, "\n"), 4000))) {
+	for line := range strings.Lines(plaintext.Escape(t.shorten(strings.TrimRight(text, "\n"), 4000))) {
 		t.WriteString(lead + strings.TrimSuffix(line, "\n") + "\n")
 	}
 }
@@ -112,7 +112,7 @@ func (t *terminal) calls(indent string, calls []call) {
 		t.calls(indent+"    ", c.Inner)
 		lead := indent + "  < "
 		if c.Failure != "" {
-			lead += "[" + plain.Line(c.Failure) + "] "
+			lead += "[" + plaintext.Line(c.Failure) + "] "
 		}
 		if c.Code != "" || c.Failure != "" {
 			t.block(lead, t.shorten(c.Content, 1000))

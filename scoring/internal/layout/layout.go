@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/toolgap/toolgap/scoring/internal/plain"
+	"github.com/toolgap/toolgap/scoring/plaintext"
 )
 
 // Unknown stands in a cell whose value the data does not give.
@@ -53,14 +53,14 @@ func (t Table) Text() string {
 	widths := make([]int, len(t.Header))
 	for _, row := range rows {
 		for column, cell := range row {
-			widths[column] = max(widths[column], cells(plain.Line(cell)))
+			widths[column] = max(widths[column], cells(plaintext.Line(cell)))
 		}
 	}
 	var out strings.Builder
 	for _, row := range rows {
 		line := ""
 		for column, cell := range row {
-			cell = plain.Line(cell)
+			cell = plaintext.Line(cell)
 			if padding := strings.Repeat(" ", widths[column]-cells(cell)); t.IsWords(column) {
 				line += cell + padding + "  "
 			} else {
@@ -89,7 +89,7 @@ func Wrap(lead, text string) string {
 	const columns = 100
 	var out strings.Builder
 	line := lead
-	for i, word := range strings.Fields(plain.Line(text)) {
+	for i, word := range strings.Fields(plaintext.Line(text)) {
 		switch {
 		case i == 0:
 			line += word
@@ -129,4 +129,4 @@ func (t Table) Markdown() string {
 var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#]")
 
 // Escape keeps text from being read as Markdown or HTML.
-func Escape(text string) string { return markup.ReplaceAllString(plain.Line(text), `\$0`) }
+func Escape(text string) string { return markup.ReplaceAllString(plaintext.Line(text), `\$0`) }

@@ -1,19 +1,19 @@
-// Package plain keeps text from models, worlds and files from acting on a terminal.
-package plain
+// Package plaintext keeps text from models, worlds and files from acting on a terminal.
+package plaintext
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 	"unicode"
 )
 
-// Text writes out control characters other than newline and tab, and those
+// Escape writes out control characters other than newline and tab, and those
 // that reorder a line, as escapes.
-func Text(text string) string {
+func Escape(text string) string {
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
 		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
 		}
@@ -23,8 +23,8 @@ func Text(text string) string {
 
 var flatten = strings.NewReplacer("\n", " ", "\t", " ")
 
-// Line is Text on one line.
-func Line(text string) string { return flatten.Replace(Text(text)) }
+// Line is Escape on one line.
+func Line(text string) string { return flatten.Replace(Escape(text)) }
 
 // Cut shortens text to at most the given number of characters.
 func Cut(text string, most int) string {
