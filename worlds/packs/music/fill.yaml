@@ -127,7 +127,7 @@
 - table: devices
   sql: |
     INSERT INTO devices (id, user_id, name, kind, limit_mb)
-    SELECT 700000 + (l.n * 3 + d.key) * 7919 % 49999, l.id, word(d.value || 's', 'device', l.n), d.value,
+    SELECT 700000 + (l.n * 3 + d.key) * 7919 % 99991, l.id, word(d.value || 's', 'device', l.n), d.value,
            iif(l.premium, 2000 + 500 * d.key, 0)
     FROM listener l CROSS JOIN json_each('["phone", "tablet", "laptop"]') d WHERE l.premium OR d.key = 0;
 
@@ -181,17 +181,17 @@
     WITH pick AS MATERIALIZED (
       SELECT l.*, s.value AS i, roll(1, 100, 'ending', l.n, s.value) AS ending,
              roll(1, iif(l.premium AND chance(35, 'explores', l.n, s.value), 130, 28), 'play', l.n, s.value) AS pooled
-      FROM listener l CROSS JOIN json_each(series(iif(l.premium, roll(230, 270, 'plays', l.n), 12))) s),
+      FROM listener l CROSS JOIN json_each(series(iif(l.premium, roll(210, 240, 'plays', l.n), 12))) s),
     timed AS MATERIALIZED (
       SELECT k.*, t.id AS song_id, roll(unixepoch('2025-12-12'), min(t.closes, k.closes) - 1, 'played', k.n, k.i) AS at
       FROM pick k CROSS JOIN pool p ON p.listener = k.n AND p.k = k.pooled CROSS JOIN tune t ON t.n = p.tune)
     SELECT 10000000 + row_number() OVER (ORDER BY t.at, t.n, t.i), t.id, t.song_id,
-           700000 + (t.n * 3 + iif(t.premium, max(0, t.i % 4 - 1), 0)) * 7919 % 49999, datetime(t.at, 'unixepoch'),
+           700000 + (t.n * 3 + iif(t.premium, max(0, t.i % 4 - 1), 0)) * 7919 % 99991, datetime(t.at, 'unixepoch'),
            CASE WHEN t.ending <= 27 THEN t.ending + 2 WHEN t.ending <= 37 THEN 30 ELSE s.seconds END
     FROM timed t CROSS JOIN songs s ON s.id = t.song_id;
 
     INSERT OR IGNORE INTO downloads (device_id, song_id, size_mb, downloaded_at)
-    SELECT 700000 + (l.n * 3 + d.key) * 7919 % 49999, t.id, s.size_mb,
+    SELECT 700000 + (l.n * 3 + d.key) * 7919 % 99991, t.id, s.size_mb,
            datetime(roll(max(t.opens, unixepoch('2025-03-01')), min(t.closes, l.closes) - 1, 'saved', l.n, d.key, t.n), 'unixepoch')
     FROM listener l CROSS JOIN json_each('[42, 28]') d CROSS JOIN pool p ON p.listener = l.n
     CROSS JOIN tune t ON t.n = p.tune CROSS JOIN songs s ON s.id = t.id
@@ -295,13 +295,13 @@
 # Concerts, all of them still to come, on Fridays and Saturdays.
 - sql: |
     INSERT INTO venues (id, name, city, country)
-    SELECT 750000 + value * 7919 % 49999, field(line, 1), field(line, 2), field(line, 3)
+    SELECT 650000 + value * 7919 % 49999, field(line, 1), field(line, 2), field(line, 3)
     FROM (SELECT value, nth_word('venues', value) AS line FROM json_each(series(word_count('venues'))));
 
     INSERT INTO concerts (id, artist_id, venue_id, held_on, price_eur, status)
     SELECT 800000 + (a.n * 5 + s.value) * 7919 % 99991, a.id,
-           750000 + roll(1, word_count('venues'), 'venue', a.n, s.value) * 7919 % 49999,
-           date('2026-03-27', (7 * (4 * s.value - roll(1, 4, 'week', a.n, s.value)) + roll(0, 1, 'day', a.n, s.value)) || ' days'),
+           650000 + roll(1, word_count('venues'), 'venue', a.n, s.value) * 7919 % 49999,
+           date('2026-03-27', (7 * (3 * s.value - roll(1, 3, 'week', a.n, s.value)) + roll(0, 1, 'day', a.n, s.value)) || ' days'),
            5 * roll(4, 13, 'price', a.n, s.value),
            CASE roll(1, 8, 'sales', a.n, s.value) WHEN 1 THEN 'sold_out' WHEN 2 THEN 'cancelled' ELSE 'on_sale' END
     FROM act a CROSS JOIN json_each(series(5)) s WHERE chance(70, 'tours', a.n, s.value);
@@ -309,4 +309,4 @@
     INSERT INTO rsvps (concert_id, user_id, answer)
     SELECT c.id, f.user_id, iif(chance(55, 'going', c.id, f.user_id), 'going', 'interested')
     FROM concerts c CROSS JOIN follows f ON f.artist_id = c.artist_id
-    WHERE chance(27, 'answers', c.id, f.user_id);
+    WHERE chance(32, 'answers', c.id, f.user_id);

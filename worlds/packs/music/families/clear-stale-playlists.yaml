@@ -20,8 +20,8 @@ instructions:
     to the end of its name.
   - >-
     Some of my own playlists have not been played on or after {{cutoff}}, or ever. Each of those that is shared with at
-    least one person should become private and be renamed to its current name followed by a space and "{{tag}}". Delete
-    the rest of them, public or not.
+    least one person should become private and be renamed to its current name followed by a space and "{{tag}}". Those
+    of them that have no members should be deleted, public or not.
   - >-
     Spring cleaning, for playlists that I own: one is stale if it was never played, or last played before {{cutoff}}. A
     stale playlist without members gets deleted. A stale playlist with members keeps them, is set to private, and gets
@@ -32,6 +32,8 @@ gold: |
   WHERE id IN (SELECT value FROM json_each(:archived));
 targets:
   playlists: SELECT value FROM json_each(:deleted) UNION SELECT value FROM json_each(:archived)
+  playlist_members: |
+    SELECT playlist_id, user_id FROM playlist_members WHERE playlist_id IN (SELECT value FROM json_each(:archived))
 clauses: [stale, never, shared, private]
 gather:
   playlists: all(list_playlists)

@@ -23,7 +23,7 @@ decide:
     SELECT json_group_array(c.id) AS clashes
     FROM follows f CROSS JOIN concerts c ON c.artist_id = f.artist_id CROSS JOIN rsvps r ON r.concert_id = c.id AND r.user_id = :me
     WHERE f.user_id = :me AND c.id <> :concert_id AND :miss <> 'clash' AND (:miss = 'same_day' OR c.held_on = :held_on)
-require: SELECT json_array_length(:picked) >= 3 AND json_array_length(:crew) >= 2 AND json_array_length(:clashes) > 0
+require: SELECT json_array_length(:picked) >= 2 AND json_array_length(:crew) >= 2 AND json_array_length(:clashes) > 0
 ties: SELECT 1 WHERE :tied
 instructions:
   - >-

@@ -12,7 +12,7 @@ decide:
     -- The last day is that of a concert that qualifies.
     SELECT max(c.held_on) AS until
     FROM follows f CROSS JOIN concerts c ON c.artist_id = f.artist_id CROSS JOIN venues v ON v.id = c.venue_id
-    WHERE f.user_id = :me AND v.city IN (:city, :other_city) AND c.price_eur <= :price AND c.status = 'on_sale' AND c.held_on < '2026-07-15'
+    WHERE f.user_id = :me AND v.city IN (:city, :other_city) AND c.price_eur <= :price AND c.status = 'on_sale' AND c.held_on < '2026-06-20'
       AND NOT EXISTS (SELECT 1 FROM rsvps WHERE concert_id = c.id AND user_id = :me)
   - |
     SELECT json_group_array(c.id) FILTER (WHERE r.answer IS NULL OR :miss = 'answered') AS picked, sum(r.answer = 'going') AS going

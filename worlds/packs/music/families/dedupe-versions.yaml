@@ -4,7 +4,7 @@ suite: core
 count: 6
 choices: |
   SELECT u.id AS me, o.value AS keep, n.value AS unrated
-  FROM users u, json_each('["first", "last"]') o, json_each('[2, 3]') n WHERE u.plan = 'premium'
+  FROM users u, json_each('["first", "last"]') o, json_each('[3, 4]') n WHERE u.plan = 'premium'
 decide:
   - |
     SELECT json_group_array(id) FILTER (WHERE place > 1) AS picked, count(*) FILTER (WHERE place = 2 AND level = 1) AS tied
@@ -15,7 +15,7 @@ decide:
                           ORDER BY :miss <> 'available' AND s.status = 'delisted',
                                    iif(:miss = 'stars', 0, coalesce(r.stars, iif(:miss = 'unrated', 0, :unrated))) DESC,
                                    unixepoch(f.added_at) * iif((:keep = 'first') <> (:miss = 'order'), 1, -1)))
-require: SELECT json_array_length(:picked) >= 7
+require: SELECT json_array_length(:picked) >= 6
 ties: SELECT 1 WHERE :tied > 0
 instructions:
   - >-
@@ -25,7 +25,7 @@ instructions:
   - >-
     I have favourited some songs more than once, as studio, live, remastered or acoustic versions. Cut each such song
     down to a single favourite. Choose it by, in this order: not delisted; most stars from me (treat no rating as
-    {{unrated}}); added to my favourites {{keep}}.
+    {{unrated}} stars); the one I favourited {{keep}}.
   - >-
     De-duplicate my favourites so that no song is there in two versions. Of the versions I favourited, drop the delisted
     ones first, unless all are delisted. Among those left keep the best rated, taking unrated as {{unrated}} stars, and

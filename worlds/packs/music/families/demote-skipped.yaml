@@ -18,15 +18,16 @@ leave_alone: SELECT 1 WHERE :untouched > 0
 instructions:
   - >-
     Lower my rating by one star for every song that has at least {{plays}} plays in my history, of which {{percent}}% or
-    more were skips. A skip is a play of less than 30 seconds. Leave unrated songs and 1-star songs as they are.
+    more were skips. A skip is a play of less than 30 seconds, and each version of a song is judged on its own. Leave
+    unrated songs and 1-star songs as they are.
   - >-
-    My ratings are too kind to songs I keep skipping. Over my whole play history, find the songs with {{plays}} or more
-    plays, skips included, where at least {{percent}} percent of the plays ended before the 30-second mark. Take one
-    star off each, but never go below 1 star and do not rate anything that is unrated.
+    My ratings are too kind to songs I keep skipping. Over my whole play history, find the songs (each version on its
+    own) with {{plays}} or more plays, skips included, where at least {{percent}} percent of the plays ended before the
+    30-second mark. Take one star off each, but never go below 1 star and do not rate anything that is unrated.
   - >-
     Call a play a skip if it lasted under 30 seconds. For each song I have rated 2 stars or more: if my history has no
-    fewer than {{plays}} plays of it, of any length, and skips make up at least {{percent}}% of them, knock its rating
-    down by exactly one star.
+    fewer than {{plays}} plays of that very version, of any length, and skips make up at least {{percent}}% of them,
+    knock its rating down by exactly one star.
 gold: |
   DELETE FROM ratings WHERE user_id = :me AND stars = 1 AND song_id IN (SELECT value FROM json_each(:picked));
   UPDATE ratings SET stars = stars - 1 WHERE user_id = :me AND song_id IN (SELECT value FROM json_each(:picked));

@@ -33,6 +33,9 @@ gold: |
 targets:
   playlist_members: |
     SELECT value ->> 0, value ->> 1 FROM json_each(:removed) UNION SELECT value ->> 0, value ->> 1 FROM json_each(:demoted)
+  playlist_songs: |
+    SELECT playlist_id, song_id FROM json_each(:demoted) CROSS JOIN playlist_songs
+    WHERE playlist_id = value ->> 0 AND added_by = value ->> 1
 clauses: [visibility, idle, top, viewers]
 gather:
   playlists: all(list_playlists)

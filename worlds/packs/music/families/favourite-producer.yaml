@@ -19,14 +19,7 @@ decide:
       AND (:miss <> 'any_rating' OR EXISTS (SELECT 1 FROM ratings WHERE user_id = :me AND song_id = s.id AND stars >= :stars))
       AND EXISTS (SELECT 1 FROM song_credits WHERE song_id = s.id AND artist_id = :producer_id AND (:miss = 'role' OR role = 'producer'))
 require: SELECT json_array_length(:picked) >= 7
-ties: |
-  SELECT 1 WHERE :tied
-  UNION ALL
-  -- Nor may a tie decide the near miss that ignores ratings.
-  SELECT 1 FROM (SELECT rank() OVER (ORDER BY count(*) DESC) AS place
-                 FROM favourites f CROSS JOIN song_credits c ON c.song_id = f.song_id AND c.role = 'producer'
-                 WHERE f.user_id = :me GROUP BY c.artist_id)
-  WHERE place = 1 GROUP BY place HAVING count(*) > 1
+ties: SELECT 1 WHERE :tied
 instructions:
   - >-
     Among my favourites that I rated {{stars}} stars or more, delisted or not, who is credited as producer on the most?
@@ -61,7 +54,7 @@ act: |
   const songs = index(e.songs, 'song_id');
   const loved = c => songs[c.song_id]?.my_stars >= p.stars;
   const counted = e.credits.filter(c => c.role === 'producer' && (miss('stars') || loved(c)));
-  const producer = Object.values(group(counted, 'artist_id')).sort((a, b) => b.length - a.length)[0]?.[0];
+  const producer = Object.values(group(counted, 'artist_id')).sort((a, b) => b.length - a.length || a[0].artist_id - b[0].artist_id)[0]?.[0];
   if (producer) {
     const picked = e.credits.filter(c => c.artist_id === producer.artist_id && (miss('role') || c.role === 'producer')
       && songs[c.song_id]?.status === 'available' && (!miss('any_rating') || loved(c)));

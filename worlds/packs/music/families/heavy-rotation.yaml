@@ -23,16 +23,16 @@ leave_alone: SELECT 1 WHERE :skipped > 0
 instructions:
   - >-
     Add to my playlist "{{playlist}}" every song that I have listened to at least {{times}} times since {{since}}, that
-    day included. A play counts as a listen only if it ran for 30 seconds or more. Skip songs that are delisted or
-    already in it.
+    day included. A play counts as a listen only if it ran for 30 seconds or more, and each version of a song is counted
+    on its own. Skip songs that are delisted or already in it.
   - >-
     Look at my play history from the start of {{since}} until now, ignoring plays shorter than 30 seconds. Any song with
     {{times}} or more plays left belongs in my playlist "{{playlist}}": add the missing ones, unless they are delisted.
     Each version of a song counts separately.
   - >-
     What have I had on repeat? Counting only plays of at least 30 seconds on or after {{since}}, find the songs I played
-    {{times}} times or more, and add those that are still available to my playlist "{{playlist}}". Keep what is in it
-    already.
+    {{times}} times or more (each version on its own), and add those that are still available to my playlist
+    "{{playlist}}". Keep what is in it already.
 gold: |
   INSERT INTO playlist_songs (playlist_id, song_id, added_by, added_at)
   SELECT :playlist_id, value, :me, datetime('now') FROM json_each(:picked);

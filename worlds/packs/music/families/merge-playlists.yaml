@@ -38,6 +38,8 @@ gold: |
   DELETE FROM playlists WHERE id IN (SELECT value FROM json_each(:sources)) AND :miss <> 'delete';
 targets:
   playlists: SELECT value FROM json_each(:sources)
+  playlist_songs: |
+    SELECT playlist_id, song_id FROM playlist_songs WHERE playlist_id IN (SELECT value FROM json_each(:sources)) AND song_id IN (SELECT value FROM json_each(:picked))
   playlist_members: SELECT playlist_id, user_id FROM playlist_members WHERE playlist_id IN (SELECT value FROM json_each(:sources))
 clauses: [starts, members, roles, delete]
 gather:

@@ -4,8 +4,9 @@ suite: core
 count: 6
 choices: |
   WITH namesake AS MATERIALIZED (
-    SELECT a.id, a.name, b.id AS namesake_id FROM (SELECT * FROM artists WHERE followers >= 12) a
-    CROSS JOIN artists b ON b.name > a.name || ' ' AND b.name < a.name || '!')
+    SELECT * FROM (SELECT id, name, lead(id) OVER names AS namesake_id, lead(name) OVER names AS next FROM artists
+                   WINDOW names AS (ORDER BY name, id))
+    WHERE instr(next, name || ' ') = 1)
   SELECT u.id AS me, n.id AS artist_id, n.name AS artist, n.namesake_id
   FROM namesake n CROSS JOIN follows f ON f.artist_id = n.id CROSS JOIN friendships x ON x.user_id = f.user_id
   CROSS JOIN users u ON u.id = x.friend_id AND u.plan = 'premium'

@@ -20,9 +20,9 @@ instructions:
     Other favourites, downloads and ratings stay as they are.
   - >-
     I prefer remasters. Wherever a favourite of mine is a studio version (not live or acoustic) and has a remaster that
-    is not delisted, I want the remaster in my favourites instead of it. For just those songs: where the studio version
-    is downloaded on my {{device}}, have the remaster there instead too, and copy its rating, if any, to the remaster
-    unless that has a rating of its own. Do not clear any rating.
+    is not delisted, I want the remaster in my favourites instead of it. For each of those songs, copy my rating of the
+    studio version, if any, to the remaster unless that has a rating of its own, and clear no rating. Also, for those of
+    them whose studio version is downloaded on my {{device}}, I want the remaster there in its place.
   - >-
     Upgrade my favourites: each studio-version favourite with an available remastered version is removed, and the
     remaster is added if it is missing. Carry my stars over to the remaster only when it is unrated, and leave the stars

@@ -20,8 +20,8 @@
 
 - name: get_songs
   description: >-
-    Details of songs. artist is the main artist. version is studio, live, remastered or acoustic, and other_versions has
-    the ids of the same song's other versions. status is available or delisted. my_stars is your rating, or null.
+    Details of songs. artist is the main artist. version is studio, live, remastered or acoustic: each has its own id,
+    plays and rating, and other_versions has the others' ids. status is available or delisted. my_stars is your rating, or null.
   parameters:
     song_ids: {type: array, items: {type: integer}, minItems: 1, maxItems: 20}
   required: [song_ids]
