@@ -1,5 +1,5 @@
 - name: search_catalogue
-  description: Find artists, albums or songs whose name contains a text. Fields below the type searched for are null.
+  description: Find artists, albums or songs whose name contains a text, ignoring the case of A to Z. Fields below the type searched for are null.
   parameters:
     type: {type: string, enum: [artist, album, song]}
     query: {type: string, minLength: 1, maxLength: 100}
