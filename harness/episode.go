@@ -124,6 +124,7 @@ func (e *Episode) Act(ctx context.Context, turn scoring.Turn) (_ []tools.Call, e
 		case e.ended != "":
 			call.Failure, call.Content = tools.OverBudget, "Error: the episode has ended ("+string(e.ended)+"), and this call was not run"
 		case call.Failure != "":
+			call.Withheld = true
 		case i > 0 && !e.settings.Parallel:
 			call.Failure, call.Content = tools.Refused, "Error: only the first call of a turn is run: make one call at a time"
 		default:

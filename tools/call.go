@@ -38,6 +38,9 @@ type Call struct {
 	Failure Failure `json:"failure,omitempty"`
 	// Writes is set on calls to a tool that writes, whether or not they succeeded.
 	Writes bool `json:"writes,omitempty"`
+	// Withheld marks a call that came already failed, such as one cut off in
+	// the middle, and that was therefore never run.
+	Withheld bool `json:"withheld,omitempty"`
 	// Script is set on exec_code calls that ran.
 	Script *Script `json:"script,omitempty"`
 }

@@ -29,6 +29,8 @@ func commands() []*cli.Command {
 		demoCommand(),
 		runCommand(),
 		ablateCommand(),
+		regradeCommand(),
+		workerCommand(),
 
 		// Reading results.
 		reportCommand(),

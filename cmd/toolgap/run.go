@@ -9,7 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/inputs"
+	"github.com/toolgap/toolgap/harness/queue"
 	"github.com/toolgap/toolgap/harness/study"
 )
 
@@ -36,13 +38,21 @@ func runStudy(c *cli.Context, s study.Study) error {
 	} else if out == "" {
 		return wrongCall(c, "name the file that keeps the run, as --out first.run")
 	}
+	if c.IsSet("queue") {
+		q, err := queue.Open(c.Context, c.String("queue"), version())
+		if err != nil {
+			return err
+		}
+		defer q.Close()
+		return playAndReport(c, s, out, playThrough(q))
+	}
 	// A run that is resumed may need no model any more.
 	if _, err := os.Stat(out); err != nil {
 		if err := s.Reach(c.Context); err != nil {
 			return err
 		}
 	}
-	return playAndReport(c, s, out)
+	return playAndReport(c, s, out, playHere)
 }
 
 func planStudy(c *cli.Context, s study.Study) (*study.Plan, error) {
@@ -74,7 +84,7 @@ func printOutline(c *cli.Context, s study.Study) error {
 	return err
 }
 
-func playAndReport(c *cli.Context, s study.Study, out string) (err error) {
+func playAndReport(c *cli.Context, s study.Study, out string, play func(*cli.Context, *study.Run) error) (err error) {
 	plan, err := planStudy(c, s)
 	if err != nil {
 		return err
@@ -106,7 +116,7 @@ func playAndReport(c *cli.Context, s study.Study, out string) (err error) {
 	return errors.Join(write(c.App.Writer), run.Errored())
 }
 
-func play(c *cli.Context, run *study.Run) error {
+func playHere(c *cli.Context, run *study.Run) error {
 	if len(run.Pending()) == 0 {
 		say(c.App.ErrWriter, "Every episode is already in %s.", run.File.Path())
 		return nil
@@ -116,16 +126,28 @@ func play(c *cli.Context, run *study.Run) error {
 		return err
 	}
 	defer player.Close()
-	if err := prepareStudy(c, run.Plan); err != nil {
+	if err := run.Plan.PrepareEngines(c.Context, c.App.ErrWriter); err != nil {
+		return err
+	}
+	if err := certifyPlan(c, run.Plan); err != nil {
 		return err
 	}
 	return watch(c.App.ErrWriter, run, func() error { return run.Play(c.Context, player) })
 }
 
-func prepareStudy(c *cli.Context, plan *study.Plan) error {
+func playThrough(q *queue.Queue) func(*cli.Context, *study.Run) error {
+	return func(c *cli.Context, run *study.Run) error {
+		if err := certifyPlan(c, run.Plan); err != nil {
+			return err
+		}
+		return watch(c.App.ErrWriter, run, func() error { return q.Coordinate(c.Context, run) })
+	}
+}
+
+func certifyPlan(c *cli.Context, plan *study.Plan) error {
 	step, done := progress(c.App.ErrWriter, "certifying", len(plan.Tasks))
 	defer done()
-	return plan.Prepare(c.Context, c.App.ErrWriter, step)
+	return harness.Certify(c.Context, plan.Tasks, step)
 }
 
 // stopped adds to the reason for stopping what has been kept.

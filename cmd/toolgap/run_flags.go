@@ -30,19 +30,16 @@ func studyFlags(base study.Study) []cli.Flag {
 			&cli.StringSliceFlag{Name: "engine", Usage: "the `ENGINES`: python, js or goja", DefaultText: "python for models, goja for scripted agents"},
 			&cli.StringSliceFlag{Name: "vary", Usage: "an arm for each value of a setting, as `SETTING=A,B`"},
 			&cli.IntFlag{Name: "trials", Value: base.Trials, Usage: "play each task `N` times in each arm"},
-			concurrencyFlag(),
+			&cli.IntFlag{Name: "concurrency", Usage: "play `N` episodes at once", DefaultText: "8 with a model, else by the cores"},
 			&cli.Float64Flag{Name: "max-cost", Usage: "stop, resumably, once the run has cost `DOLLARS`", DefaultText: "no cap"},
 			&cli.Int64Flag{Name: "max-tokens", Usage: "stop, resumably, once the run has used `N` tokens", DefaultText: "no cap"},
+			&cli.StringFlag{Name: "queue", Usage: "have workers play the episodes, through the PostgreSQL database at `URL`"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the episodes planned and the smallest difference that they could detect", DisableDefaultText: true},
 			jsonFlag()),
 		inCategory("2. Tasks", selectionFlags()...),
 		inCategory("3. Models (write MODEL=VALUE to set one of several)", append(modelFlags(model.SettingNames()...),
 			&cli.StringFlag{Name: "prices", Usage: "a YAML `FILE` of prices by model"})...),
 		inCategory("4. Episodes", settingFlags(episodeSettings()...)...))
-}
-
-func concurrencyFlag() cli.Flag {
-	return &cli.IntFlag{Name: "concurrency", Usage: "play `N` episodes at once", DefaultText: "8 with a model, else by the cores"}
 }
 
 func modelFlags(names ...string) (flags []cli.Flag) {

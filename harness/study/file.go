@@ -172,7 +172,11 @@ func (l *loader) settings(file studyFile) {
 		}
 	}
 	for _, entry := range file.Settings {
-		set(entry.Key, entry.Line, []string{entry.Value}, fix)
+		if slices.Contains(model.SettingNames(), flagName(entry.Key)) {
+			l.check(entry.Line, errors.New(entry.Key+" is a model's own setting: move it to that model's entry under models"))
+		} else {
+			set(entry.Key, entry.Line, []string{entry.Value}, fix)
+		}
 	}
 	for _, entry := range file.Vary {
 		set(entry.Key, entry.Line, entry.Value, l.study.Vary)

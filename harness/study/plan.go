@@ -118,9 +118,8 @@ func (p *Plan) Outline() Outline {
 	return o
 }
 
-// Prepare makes the engines ready, telling of any download on w, and certifies
-// the tasks, calling certified, if set, after each.
-func (p *Plan) Prepare(ctx context.Context, w io.Writer, certified func()) error {
+// PrepareEngines makes the arms' engines ready, and tells of any download on w, if it is set.
+func (p *Plan) PrepareEngines(ctx context.Context, w io.Writer) error {
 	ready := map[string]bool{"": true}
 	for _, arm := range p.Arms {
 		if !ready[arm.Label.Engine] {
@@ -130,7 +129,7 @@ func (p *Plan) Prepare(ctx context.Context, w io.Writer, certified func()) error
 			ready[arm.Label.Engine] = true
 		}
 	}
-	return harness.Certify(ctx, p.Tasks, certified)
+	return nil
 }
 
 // Wording hashes all that an arm is shown at the start of a task. Two builds of

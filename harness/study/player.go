@@ -20,7 +20,8 @@ type Ledger interface {
 	Notify(message string)
 }
 
-// Player plays a prepared plan's episodes in this process, several at once.
+// Player plays a plan's episodes in this process, several at once. The plan's
+// tasks must have been through harness.Certify.
 type Player struct {
 	plan    *Plan
 	hooks   model.Hooks

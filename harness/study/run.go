@@ -21,6 +21,8 @@ type Run struct {
 
 	// armAt and taskAt give positions in the plan, by name.
 	armAt, taskAt map[string]int
+	// stored holds every arm of the file, the plan's among them.
+	stored []runfile.Arm
 
 	mu sync.Mutex
 	// outcomes is ordered by trial, then task, then arm, so that a run that
@@ -72,6 +74,9 @@ func (r *Run) load(ctx context.Context) error {
 		r.progress.count(episode.Arm, episode.Outcome)
 	}
 	r.progress.Resumed = r.progress.Graded
+	if r.stored, err = r.File.Arms(); err != nil {
+		return err
+	}
 	r.progress.Spend, err = r.File.Spent()
 	return err
 }
@@ -118,24 +123,22 @@ func (r *Run) Save(episode *scoring.Episode) error {
 	return nil
 }
 
-// SaveEarlier is Save for an episode that an earlier command planned, and whose
-// arm may since have been relabelled or forgotten.
-func (r *Run) SaveEarlier(episode *scoring.Episode) error {
-	arms, err := r.File.Arms()
-	if err != nil {
-		return err
-	}
-	// Relabelling only adds settings, and the arm that was relabelled is older than its siblings.
-	at := slices.IndexFunc(arms, func(arm runfile.Arm) bool {
-		arm.Settings = maps.Clone(arm.Settings)
-		maps.DeleteFunc(arm.Settings, func(name, _ string) bool { return episode.Settings[name] == "" })
-		return arm.Binding && arm.Name() == episode.Name()
+// Receive is Save for an episode that was played elsewhere under the given
+// conditions, perhaps for an earlier command. It drops one that no longer fits
+// any arm or task of the file.
+func (r *Run) Receive(episode *scoring.Episode, conditions map[string]string) error {
+	at := slices.IndexFunc(r.stored, func(arm runfile.Arm) bool {
+		return arm.Model == episode.Model && arm.Mode == episode.Mode && arm.Info == episode.Info &&
+			arm.Engine == episode.Engine && maps.Equal(arm.Conditions, conditions)
 	})
-	if at < 0 || episode.Outcome == scoring.Errored {
+	if at < 0 {
 		return nil
 	}
-	episode.Arm = arms[at].Arm
-	return r.Save(episode)
+	episode.Arm = r.stored[at].Arm
+	if err := r.Save(episode); !errors.Is(err, runfile.ErrChanged) {
+		return err
+	}
+	return nil
 }
 
 // Log adds a request to the file's ledger.
@@ -159,7 +162,7 @@ func (r *Run) Charged() model.Charge {
 // Admit refuses further requests once a cap is reached.
 func (r *Run) Admit(context.Context) error { return r.Plan.Study.Admit(r.Charged()) }
 
-// Play plays the pending episodes of a prepared plan. It returns early, with all
+// Play plays the pending episodes in this process. It returns early, with all
 // that has finished saved, at a cap, an interruption, or a fault that every
 // episode would meet. Episodes that end in error do not stop it: see Errored.
 func (r *Run) Play(ctx context.Context, player *Player) error {

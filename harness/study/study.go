@@ -173,6 +173,9 @@ func (s *Study) SetModels(name, text string) error {
 		return badinput.Errorf("the models have different providers (%s): say whose it is, as --%s MODEL=VALUE",
 			strings.Join(slices.Sorted(maps.Keys(providers)), ", "), name)
 	}
+	if slices.Contains(s.varied(), name) {
+		return badinput.Errorf("%s is both set and varied: keep one of the two", name)
+	}
 	s.Models = slices.Clone(s.Models)
 	for i := range s.Models {
 		if target != "" && target != names[i] {

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness/runfile"
+	"github.com/toolgap/toolgap/harness/study"
+	"github.com/toolgap/toolgap/worlds/badinput"
+)
+
+func regradeCommand() *cli.Command {
+	return &cli.Command{
+		Name: "regrade", Usage: "replay a run's calls and scripts with no model, and report what comes out differently", ArgsUsage: "RUN",
+		Description: "The run file is left as it is. The exit status is 1 if anything differs.\n\n" +
+			examples("toolgap regrade first.run", "toolgap regrade shop.run --world ./shop"),
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "world", Usage: "a pack's `FOLDER`, in place of the run's world of the same name"},
+			jsonFlag(),
+		},
+		Action: regrade,
+	}
+}
+
+func regrade(c *cli.Context) error {
+	path, err := oneArgument(c)
+	if err != nil {
+		return err
+	}
+	file, err := runfile.Open(path)
+	if err != nil {
+		return badinput.Errorf("%w", err)
+	}
+	defer func() { _ = file.Close() }()
+	results, err := file.Results()
+	if err != nil {
+		return err
+	} else if len(results) == 0 {
+		return badinput.Errorf("%s has no episode yet: repeat the command that began it", path)
+	}
+	step, done := progress(c.App.ErrWriter, "replaying", len(results))
+	regraded, err := study.Regrade(c.Context, file, list(c, "world"), step)
+	if done(); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		err = printJSON(c.App.Writer, regraded)
+	} else {
+		printRegraded(c.App.Writer, regraded)
+	}
+	if err == nil && len(regraded.Changes)+len(regraded.MissingTasks) > 0 {
+		return errReported
+	}
+	return err
+}
+
+func printRegraded(w io.Writer, r *study.Regraded) {
+	const mostListed = 50
+	kinds := map[string]int{}
+	for i, change := range r.Changes {
+		if kinds[change.Kind]++; i >= mostListed {
+			continue
+		}
+		what := fmt.Sprintf("%s before, %s now", change.Before, change.After)
+		if change.Kind == "fuel" {
+			what = fmt.Sprintf("call %d burned %s fuel before, %s now", change.Call, change.Before, change.After)
+		} else if change.Call > 0 {
+			before, after := whereTheyPart(change.Before, change.After)
+			what = fmt.Sprintf("the %s of call %d had %q before, %q now", change.Kind, change.Call, before, after)
+		}
+		say(w, "episode %d (%s, %s, trial %d): %s", change.Episode, change.Task, change.Arm, change.Trial, what)
+	}
+	if len(r.Changes) > mostListed {
+		say(w, "… and %d more; --json lists all.", len(r.Changes)-mostListed)
+	}
+	say(w, "Replayed %s. Changed: %d in verdict, %d in a tool's result, %d in a script's output, %d in fuel.",
+		counted(r.Replayed, "episode", "episodes"), kinds["verdict"], kinds["result"], kinds["output"], kinds["fuel"])
+	if r.Errors > 0 {
+		say(w, "Left out: %s that ended in error.", counted(r.Errors, "episode", "episodes"))
+	}
+	some := func(ids []string) string {
+		return fmt.Sprintf("%s, such as %s", counted(len(ids), "task", "tasks"), strings.Join(ids[:min(3, len(ids))], ", "))
+	}
+	if len(r.ChangedTasks) > 0 {
+		say(w, "Changed since the run, and graded as they are now: %s.", some(r.ChangedTasks))
+	}
+	if len(r.MissingTasks) > 0 {
+		say(w, "No longer in their packs, and not replayed: %s.", some(r.MissingTasks))
+	}
+}
+
+// whereTheyPart gives the stretch of each text around their first difference.
+func whereTheyPart(before, after string) (string, string) {
+	a, b, same := []rune(before), []rune(after), 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	from := max(0, same-20)
+	return string(a[from:min(len(a), from+60)]), string(b[from:min(len(b), from+60)])
+}

@@ -1,0 +1,166 @@
+//go:build unix
+
+package queue
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/toolgap/toolgap/harness/internal/modeltest"
+	"github.com/toolgap/toolgap/harness/internal/studytest"
+	"github.com/toolgap/toolgap/harness/study"
+)
+
+// nowhere is an endpoint that only a worker's own --base-url makes good.
+const nowhere = "http://coordinator.invalid/v1"
+
+func runPath(t *testing.T) string { return filepath.Join(t.TempDir(), "test.run") }
+
+func connect(t *testing.T, db *postgres, version string) *Queue {
+	q, err := Open(t.Context(), db.url(), version)
+	require.NoError(t, err)
+	t.Cleanup(q.Close)
+	return q
+}
+
+// hire starts a worker with an endpoint of its own, until the test ends.
+func hire(t *testing.T, q *Queue, url string, concurrency int) {
+	var working sync.WaitGroup
+	working.Go(func() {
+		assert.NoError(t, q.Work(t.Context(), Worker{Concurrency: concurrency, Settings: map[string][]string{"base-url": {url}}}))
+	})
+	t.Cleanup(working.Wait)
+}
+
+func coordinate(ctx context.Context, t *testing.T, q *Queue, s study.Study, path string) (study.Progress, error) {
+	plan, err := s.Plan(ctx)
+	require.NoError(t, err)
+	run, err := plan.Open(ctx, path)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, run.Close()) }()
+	err = q.Coordinate(ctx, run)
+	return run.Progress(), err
+}
+
+func TestQueue(t *testing.T) {
+	db := startPostgres(t)
+	solver := studytest.Solver(t)
+
+	t.Run("workers give the verdicts of a local run, and leave nothing behind", func(t *testing.T) {
+		server := modeltest.Start(t, solver)
+		s, local, queued := studytest.Library(t, server.URL), runPath(t), runPath(t)
+		s.Agents, s.Infos = []string{"hasty"}, []string{"hidden", "evidence"}
+		here, err := studytest.Play(t, s, local)
+		require.NoError(t, err)
+		s.Models[0].BaseURL = nowhere
+		hire(t, connect(t, db, "v1"), server.URL, 2)
+		hire(t, connect(t, db, "v1"), server.URL, 2)
+		q := connect(t, db, "v1")
+		there, err := coordinate(t.Context(), t, q, s, queued)
+		require.NoError(t, err)
+		assert.Equal(t, studytest.Verdicts(t, local), studytest.Verdicts(t, queued))
+		assert.Equal(t, here.Spend.Tokens, there.Spend.Tokens)
+		var left int
+		require.NoError(t, q.scan(t.Context(), []any{&left}, `SELECT (SELECT count(*) FROM toolgap.river_job) +
+			(SELECT count(*) FROM toolgap.studies) + (SELECT count(*) FROM toolgap.packs)`))
+		assert.Zero(t, left)
+	})
+
+	t.Run("a cap holds across workers", func(t *testing.T) {
+		server := modeltest.Start(t, solver)
+		s, path := studytest.Library(t, nowhere), runPath(t)
+		s.Trials, s.Cost = 5, 0.00195
+		for range 3 {
+			hire(t, connect(t, db, "v1"), server.URL, 1)
+		}
+		q := connect(t, db, "v1")
+		for range 2 {
+			p, err := coordinate(t.Context(), t, q, s, path)
+			require.ErrorContains(t, err, "--max-cost")
+			assert.Len(t, server.Requests(), p.Spend.Requests)
+			assert.InDelta(t, 21, p.Spend.Requests, 1, "20 reach the cap, and two more may be in flight")
+		}
+		s.Cost = 1
+		p, err := coordinate(t.Context(), t, q, s, path)
+		require.NoError(t, err)
+		assert.Equal(t, 40, p.Graded)
+	})
+
+	t.Run("an interrupted coordinator stops its workers, and resumes", func(t *testing.T) {
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		var once sync.Once
+		server := modeltest.Start(t, func(r modeltest.Request) (reply modeltest.Reply) {
+			if reply = solver(r); len(reply.Calls) == 0 && r.Turn == 0 {
+				once.Do(func() { interrupt(); reply = modeltest.Reply{Stall: true} })
+			}
+			return reply
+		})
+		hire(t, connect(t, db, "v1"), server.URL, 1)
+		s, path, q := studytest.Library(t, nowhere), runPath(t), connect(t, db, "v1")
+		_, err := coordinate(ctx, t, q, s, path)
+		require.ErrorIs(t, err, context.Canceled)
+		p, err := coordinate(t.Context(), t, q, s, path)
+		require.NoError(t, err)
+		assert.Equal(t, []int{4, 8, 0, 13}, []int{p.Resumed, p.Graded, p.Errors, p.Spend.Requests})
+	})
+
+	t.Run("a worker of another version refuses", func(t *testing.T) {
+		hire(t, connect(t, db, "v2"), nowhere, 1)
+		q := connect(t, db, "v1")
+		q.lease = time.Second
+		_, err := coordinate(t.Context(), t, q, studytest.Library(t, nowhere), runPath(t))
+		assert.ErrorContains(t, err, "queued by toolgap v1, and this is v2")
+	})
+
+	t.Run("a bad key stops the run, and never enters the database", func(t *testing.T) {
+		const key = "sk-test-0123456789abcdef"
+		t.Setenv("OPENAI_COMPATIBLE_API_KEY", key)
+		server := modeltest.Start(t, modeltest.Always(modeltest.Reply{Status: http.StatusUnauthorized, Body: `{"error":{"message":"Wrong key ` + key + `"}}`}))
+		q := connect(t, db, "v1")
+		q.lease = time.Second
+		require.NoError(t, q.exec(t.Context(), `CREATE TABLE seen (line text);
+			CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+				SET LOCAL bytea_output = 'escape'; INSERT INTO seen VALUES (NEW::text); RETURN NEW; END $$;
+			CREATE TRIGGER note AFTER INSERT OR UPDATE ON toolgap.mail FOR EACH ROW EXECUTE FUNCTION note();
+			CREATE TRIGGER note AFTER INSERT OR UPDATE ON toolgap.studies FOR EACH ROW EXECUTE FUNCTION note();
+			CREATE TRIGGER note AFTER INSERT OR UPDATE ON toolgap.workers FOR EACH ROW EXECUTE FUNCTION note();
+			CREATE TRIGGER note AFTER INSERT OR UPDATE ON toolgap.river_job FOR EACH ROW EXECUTE FUNCTION note()`))
+		hire(t, connect(t, db, "v1"), server.URL, 1)
+		p, err := coordinate(t.Context(), t, q, studytest.Library(t, nowhere), runPath(t))
+		require.ErrorContains(t, err, "refused the key in OPENAI_COMPATIBLE_API_KEY")
+		assert.Zero(t, p.Graded+p.Errors)
+		assert.Len(t, server.Requests(), 1)
+		var seen string
+		require.NoError(t, q.scan(t.Context(), []any{&seen}, "SELECT string_agg(line, ' ') FROM seen"))
+		assert.Contains(t, seen, "Wrong key")
+		assert.NotContains(t, seen, key)
+	})
+}
+
+func TestAWorkerRefusesOtherHashes(t *testing.T) {
+	plan, err := studytest.Library(t, nowhere).Plan(t.Context())
+	require.NoError(t, err)
+	text, packs, err := post(t.Context(), plan, "v1")
+	require.NoError(t, err)
+	assert.NotContains(t, string(text), plan.Study.Tasks.Worlds[0], "the coordinator's folders mean nothing elsewhere")
+	for _, name := range []string{"", "world library", "engine goja", "the tasks", "the prompts", "the settings"} {
+		quoted, _ := json.Marshal(name)
+		p, err := readPosting([]byte(strings.Replace(string(text), string(quoted)+`:"`, string(quoted)+`:"other`, min(len(name), 1))), "v1")
+		require.NoError(t, err)
+		if _, err = p.plan(t.Context(), packs); name == "" {
+			require.NoError(t, err)
+		} else {
+			assert.ErrorContains(t, err, "other hashes for "+name+":")
+		}
+	}
+}
