@@ -88,3 +88,21 @@ func TestDiagnose(t *testing.T) {
 		assert.Equal(t, c.want, e.Cause)
 	}
 }
+
+func TestACounterThatFollowsAMissedRowIsNoWrongValue(t *testing.T) {
+	with := func(diff worlds.Diff, total any) worlds.Diff {
+		return append(diff, worlds.TableDiff{Table: "users", Columns: []string{"id", "total"}, Key: []int{0},
+			Updated: []worlds.Update{{Before: worlds.Row{int64(1), nil}, After: worlds.Row{int64(1), total}}}})
+	}
+	for want, actual := range map[Cause][]worlds.Diff{
+		MissedShown: {with(likes(1), int64(1))},
+		WrongValues: {with(likes(1), "one"), with(likes(1, 2), int64(1))},
+	} {
+		for _, diff := range actual {
+			e := Episode{Result: Result{Ending: Finished}, Expected: with(likes(1, 2), int64(2)), Actual: diff, Sight: &Sight{Needed: 2, Shown: 2}}
+			Grade(&e)
+			Diagnose(&e)
+			assert.Equal(t, want, e.Cause)
+		}
+	}
+}
