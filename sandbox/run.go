@@ -38,6 +38,10 @@ type run struct {
 	resumed time.Time // zero while the script has no turn
 }
 
+func (s *Session) newRun(ctx context.Context) *run {
+	return &run{ctx: ctx, session: s, allowed: s.limits.allowance(s.used), output: clip{limit: s.limits.Output}}
+}
+
 // refuse turns a script away that there is no budget to start.
 func (r *run) refuse(code string) (Result, bool) {
 	switch limit := r.session.limits.Source; {

@@ -104,7 +104,7 @@ func (s *Session) Run(ctx context.Context, code string) (Result, error) {
 	if s.interpreter == nil {
 		return Result{}, errors.New("the sandbox session is closed")
 	}
-	r := &run{ctx: ctx, session: s, allowed: s.limits.allowance(s.used), output: clip{limit: s.limits.Output}}
+	r := s.newRun(ctx)
 	if refusal, refused := r.refuse(code); refused {
 		return refusal, ctx.Err()
 	}

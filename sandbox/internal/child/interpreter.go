@@ -29,17 +29,21 @@ func (i *Interpreter) Run(ctx context.Context, job guest.Job) (guest.Outcome, er
 		return guest.Outcome{}, err
 	}
 	p := i.process
-	i.lean = false // until the script has ended well, even if a bound function panics
+	i.process = nil // until the script has ended well
+	defer func() {
+		if i.process == nil { // also when a bound function panics
+			p.end()
+		}
+	}()
 	started := job.Host.TimeLeft()
 	unwatch := context.AfterFunc(ctx, p.kill)
-	done, err := i.converse(job.Host)
+	done, err := i.converse(p, job.Host)
 	if unwatch() && err == nil && done.Stop == "" && done.Fault == "" {
-		i.lean = done.Lean
+		i.process, i.lean = p, done.Lean
 		return guest.Outcome{Error: done.Error, CPU: done.CPU, Fuel: int64(done.CPU / FuelTime)}, nil
 	}
 
 	p.end()
-	i.process = nil
 	if ctx.Err() != nil {
 		return guest.Outcome{}, ctx.Err()
 	}
@@ -81,9 +85,9 @@ func (i *Interpreter) queue(job guest.Job) (err error) {
 var errGone = errors.New("the child has gone")
 
 // converse sends the queued frames and answers the script until it ends.
-func (i *Interpreter) converse(host guest.Host) (report, error) {
+func (i *Interpreter) converse(p *process, host guest.Host) (report, error) {
 	for {
-		kind, body, err := i.exchange(host.TimeLeft())
+		kind, body, err := i.exchange(p, host.TimeLeft())
 		if err != nil {
 			return report{}, err
 		}
@@ -103,14 +107,14 @@ func (i *Interpreter) converse(host guest.Host) (report, error) {
 }
 
 // exchange sends what is queued and reads one frame, or kills the child when time is up.
-func (i *Interpreter) exchange(timeLeft time.Duration) (kind guest.Kind, body []byte, err error) {
-	deadline := time.AfterFunc(timeLeft, i.process.kill)
+func (i *Interpreter) exchange(p *process, timeLeft time.Duration) (kind guest.Kind, body []byte, err error) {
+	deadline := time.AfterFunc(timeLeft, p.kill)
 	if len(i.frames) > 0 {
 		// If the child has gone, its last report may still wait in the pipe.
-		_, _ = i.process.in.Write(i.frames)
+		_, _ = p.in.Write(i.frames)
 		i.frames = i.frames[:0]
 	}
-	kind, body, err = guest.ReadFrame(i.process.out, guest.MaxMessage+1)
+	kind, body, err = guest.ReadFrame(p.out, guest.MaxMessage+1)
 	if !deadline.Stop() {
 		return 0, nil, guest.StopTimeout
 	}
@@ -121,7 +125,8 @@ func (i *Interpreter) exchange(timeLeft time.Duration) (kind guest.Kind, body []
 }
 
 var (
-	outOfMemory = regexp.MustCompile(`out of memory|cannot allocate|stack overflow|stack exceeds|pthread_create failed|` +
+	// Past RLIMIT_DATA, Go's collector can die of a null pointer that it did not check.
+	outOfMemory = regexp.MustCompile(`^SIGSEGV|out of memory|cannot allocate|stack overflow|stack exceeds|pthread_create failed|` +
 		`makeslice|growslice|output length overflow|too large`)
 	crashed = regexp.MustCompile(`(?m)^panic: `)
 )

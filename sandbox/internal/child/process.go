@@ -62,7 +62,7 @@ func (p *process) kill() { _ = p.command.Process.Kill() } // fails only once it 
 // end kills the child and frees all that the parent holds of it.
 func (p *process) end() {
 	p.kill()
-	_ = p.command.Wait() // reports the kill
+	_ = p.command.Wait() // reports the kill, or that it was ended before
 }
 
 // IdleTime is how long a child waits for another session before it is ended.

@@ -106,8 +106,12 @@ func (w *watchdog) liveHeapExceeds() bool {
 	if w.heap() > 2*w.memory+leanSize { // more than the collector ever leaves
 		return true
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	before := samples[1].Value.Uint64()
 	runtime.GC()
-	metrics.Read(live)
-	return int64(live[0].Value.Uint64()) > w.memory
+	metrics.Read(samples)
+	// The collector counts all that the script allocated meanwhile as live.
+	meanwhile := samples[1].Value.Uint64() - before
+	return int64(samples[0].Value.Uint64()-meanwhile) > w.memory
 }

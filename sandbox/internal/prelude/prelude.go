@@ -30,7 +30,9 @@ var (
 // Source evaluates to a function that takes the host channel and returns the
 // runtime's entry points. Each file is one function that extends them.
 func Source() string {
-	source := "(function (host) { const runtime = { host };\n"
+	// The built-ins are held here, since a script's `const Map` replaces the global.
+	source := "(function (host) { const runtime = { host };\n" +
+		"const { Array, BigInt, Date, Error, JSON, Map, Math, Number, Object, Promise, RegExp, Set, String } = globalThis;\n"
 	for _, part := range []string{inspect, console, web, numbers, dates, collation, session} {
 		source += "(() => {" + part + "\ninstall(runtime); })();\n"
 	}

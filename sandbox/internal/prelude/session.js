@@ -77,6 +77,7 @@ function install(runtime) {
   const sources = {};
   const rejections = new Map();
   const exit = Symbol("process.exit");
+  const broken = Symbol("the script broke what shows errors");
   let tools = [];
   let current;
   let failure;
@@ -92,11 +93,10 @@ function install(runtime) {
 
   function fail(thrown) {
     if (failure !== undefined) return;
-    failure = "Uncaught error, which could not be shown";
     try {
       failure = thrown instanceof Error ? runtime.describeError(thrown) : `Uncaught ${runtime.inspect(thrown)}`;
     } catch {
-      // The script broke what shows errors, and the text above stands.
+      failure = broken;
     }
   }
 
@@ -154,6 +154,9 @@ function install(runtime) {
         return "";
       }
     },
-    end: () => failure ?? (waiting ? "Error: the script awaits a promise that nothing will settle" : ""),
+    end() {
+      if (failure === broken) throw broken; // the host then drops this interpreter
+      return failure ?? (waiting ? "Error: the script awaits a promise that nothing will settle" : "");
+    },
   });
 }
