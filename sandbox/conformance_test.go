@@ -2,9 +2,12 @@ package sandbox_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"pgregory.net/rapid"
 
 	"github.com/toolgap/toolgap/sandbox"
 )
@@ -147,5 +150,36 @@ ToolError: no such song: é`, `ToolError: no such song: é
     at line 3 of script 1 in load: refuse();
     at line 2: await load()`)
 		assert.Equal(t, want, run(t, session, in(engine, "x = 1\nload()", "let x\nawait load()")).Error)
+	})
+}
+
+// Results reach python and js in their own binary formats.
+func TestResultsArriveAsTheLanguageWouldParseThem(t *testing.T) {
+	var value *rapid.Generator[string]
+	nested := rapid.Deferred(func() *rapid.Generator[string] { return value })
+	quoted := rapid.Map(rapid.String(), func(s string) string { b, _ := json.Marshal(s); return string(b) })
+	key := rapid.OneOf(quoted, rapid.SampledFrom([]string{`"id"`, `"7"`, `"0"`, `"07"`, `"2147483647"`, `"2147483648"`, `"4294967295"`, `"__proto__"`, `"length"`, `"result"`, `"\ud83c\udfb5"`}))
+	member := rapid.Custom(func(t *rapid.T) string { return key.Draw(t, "key") + " : " + nested.Draw(t, "value") })
+	value = rapid.OneOf(
+		rapid.SampledFrom([]string{"null", "true", "false", "-0", "1.0", "1E3", "2147483648", `"!"`, `"` + strings.Repeat("é", 300) + `"`,
+			"[" + strings.Repeat("1,", 300) + "2]"}),
+		quoted,
+		rapid.Map(rapid.Int64(), func(n int64) string { return fmt.Sprint(n) }),
+		rapid.Map(rapid.Float64(), func(n float64) string { return fmt.Sprint(n) }),
+		rapid.Map(rapid.SliceOfN(nested, 0, 3), func(items []string) string { return "[ " + strings.Join(items, ",\n") + "]" }),
+		rapid.Map(rapid.SliceOfN(member, 0, 3), func(items []string) string { return "{" + strings.Join(items, ", ") + " }" }))
+	eachEngine(t, func(t *testing.T, engine sandbox.Engine) {
+		var document string
+		session := open(t, sandbox.Config{Engine: engine, Functions: []sandbox.Function{
+			function("value", func(json.RawMessage) (json.RawMessage, error) { return []byte(" " + document), nil }),
+			function("text", func(json.RawMessage) (json.RawMessage, error) { return json.Marshal(document) }),
+		}})
+		for seed := range 400 {
+			document = value.Example(seed)
+			got, want, _ := strings.Cut(printed(t, session, in(engine,
+				"import json; print(ascii(value()), ascii(json.loads(text())), sep='\\0', end='')",
+				"print([value()]); process.stdout.write('\\0'); print([JSON.parse(text())])")), "\x00")
+			assert.Equal(t, want, got, document)
+		}
 	})
 }

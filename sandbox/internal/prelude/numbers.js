@@ -42,11 +42,11 @@ function formatNumber(given, locale, options = {}) {
 
 // biome-ignore lint/correctness/noUnusedVariables: called by the wrapper in prelude.go
 function install() {
-  function toLocaleString(locale, options) {
+  function method(locale, options) {
     return formatNumber(this.valueOf(), locale, options);
   }
-  Number.prototype.toLocaleString = toLocaleString;
-  BigInt.prototype.toLocaleString = toLocaleString;
+  Number.prototype.toLocaleString = method;
+  BigInt.prototype.toLocaleString = method;
   Intl.NumberFormat = function NumberFormat(locale, options) {
     return { format: (value) => formatNumber(value, locale, options) };
   };

@@ -32,6 +32,7 @@ function namedArguments(name, params, values) {
 function bind(host, name, params) {
   const call = (...values) => {
     const reply = host("c", `${name}\n${stringify(namedArguments(name, params, values), jsonable)}`);
+    if (typeof reply !== "string") return reply[0]; // QuickJS's host has built the value itself
     if (reply[0] === "!") throw new ToolError(reply.slice(1));
     return parse(reply);
   };

@@ -59,7 +59,7 @@ class InlineExecutor(concurrent.futures.Executor):
         future: concurrent.futures.Future[Any] = concurrent.futures.Future()
         try:
             future.set_result(function(*args, **kwargs))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - the future raises it
             future.set_exception(error)
         return future
 
@@ -73,7 +73,7 @@ def adapt(ask: Callable[[bytes], bytes]) -> None:
 
     for name in PRELOADED.split():
         importlib.import_module(name)
-    asyncio.set_event_loop_policy(EventLoopPolicy())
+    asyncio.set_event_loop_policy(EventLoopPolicy())  # type: ignore[abstract]  # no child processes to watch
     replacements: list[tuple[object, str, object]] = [
         (sys.modules["zoneinfo._common"], "load_tzdata", load_zone),
         # Threads run to their end as they are started.

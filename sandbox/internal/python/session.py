@@ -161,7 +161,7 @@ def attempt(number: int, source: str) -> str:
         if isinstance(exit.code, int | None):
             return f"The script exited with code {exit.code}" if exit.code else ""
         return f"SystemExit: {exit.code}"
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 - any is the script's failure
         if isinstance(error, MemoryError):  # a request too large even to try
             write(CHANNEL, b"m")
         return describe(error)

@@ -84,6 +84,8 @@ func (d *driver) Open(setup guest.Setup) error {
 	if err != nil {
 		return err
 	}
+	// Counting references frees all but cycles, so most scripts need no collection.
+	d.call("qjs_set_gc_threshold", uint32(min(setup.Memory/4, 8<<20)))
 	return prelude.Open(d, encoded)
 }
 
@@ -147,6 +149,9 @@ func hostCall(i *vm.Instance, a []uint64) uint32 {
 	}
 	var reply []byte
 	d.withText(i.Uint32(values+4), func(body []byte) { reply = i.Send(guest.Kind(kind[0]), body) })
+	if guest.Kind(kind[0]) == guest.Call && reply[0] != guest.Refusal {
+		return d.load(bytecode(reply))
+	}
 	return d.newString(reply)
 }
 

@@ -89,6 +89,13 @@ func (d *driver) evaluate(name, source string) uint32 {
 	return value
 }
 
+func (d *driver) load(program []byte) uint32 {
+	address := d.allocate(string(program))
+	value := d.call("qjs_eval_bytecode", address, uint32(len(program)))
+	d.call("wasm_free", address)
+	return value
+}
+
 func (d *driver) apply(function uint32, arguments ...uint32) uint32 {
 	for n, argument := range arguments {
 		d.instance.SetUint32(d.addresses[scratch]+4*uint32(n), argument)
