@@ -138,6 +138,9 @@ func (s Selection) choose(shelves []*shelf) error {
 	var families, ids []string
 	for _, sh := range shelves {
 		for j, f := range sh.families {
+			if !f.Fits(s.Seed, s.Scale) {
+				continue
+			}
 			fullName := sh.pack.Name + "/" + f.Name
 			suites, families, ids = append(suites, f.Suite), append(families, f.Name, fullName), append(ids, f.IDs...)
 			if !allows(wantedSuites, f.Suite, allSuites) || !allows(s.Families, f.Name, fullName) || s.Split != "" && s.Split != f.Split {

@@ -3,10 +3,13 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
+	"github.com/toolgap/toolgap/harness/internal/atomicfile"
 	"github.com/toolgap/toolgap/harness/internal/cache"
 	"github.com/toolgap/toolgap/tasks"
 	"github.com/toolgap/toolgap/tools"
@@ -31,6 +34,17 @@ func OpenWorld(ctx context.Context, pack *worlds.Pack, seed int64, scale int) (*
 		return nil, err
 	}
 	return &World{built, catalogue}, nil
+}
+
+// Dump writes the world as an SQLite file, whole or not at all.
+func (w *World) Dump(path string, replace bool) error {
+	if info, err := os.Stat(path); err == nil && (!replace || !info.Mode().IsRegular()) {
+		return badinput.Errorf("%s exists: choose another name, or replace a file with --force", path)
+	}
+	if err := atomicfile.Write(path, w.Image(), true); err != nil {
+		return badinput.Errorf("cannot write %s (%w): choose a folder that exists and is writable", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
 }
 
 // Task is a task in its world.

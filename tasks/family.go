@@ -34,6 +34,7 @@ type Family struct {
 	pack     *worlds.Pack
 	file     string
 	digest   string
+	seed     *int64
 	rule     *rule
 	recorded []recordedTask
 }
@@ -165,6 +166,12 @@ func (f *Family) Generate(ctx context.Context, w *worlds.World, catalogue *tools
 	}
 	defer fork.Close()
 	return (&generator{Family: f, world: w, fork: fork}).generate(ctx, n)
+}
+
+// Fits reports whether the family has tasks in the world of that seed and scale.
+// Calls recorded in one filling of a world would mean something else in another.
+func (f *Family) Fits(seed int64, scale int) bool {
+	return f.seed == nil || *f.seed == seed && scale <= 1
 }
 
 // Digest changes whenever the file that defines the family does.

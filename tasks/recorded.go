@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -24,6 +25,7 @@ type recordedTask struct {
 	Capabilities []yamlfile.Text
 	Origin       string
 	Imported     bool
+	Seed         *int64
 	Calls        []struct {
 		Name      string
 		Arguments yamlfile.JSON
@@ -38,7 +40,7 @@ func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 	var problems []error
 	digest := p.Digest(file)
 	for _, r := range recorded {
-		f := &Family{Name: r.Family, Suite: cmp.Or(r.Suite, defaultSuite), pack: p, file: file, digest: digest}
+		f := &Family{Name: r.Family, Suite: cmp.Or(r.Suite, defaultSuite), pack: p, file: file, digest: digest, seed: r.Seed}
 		problems = append(problems, f.setSplit(r.Split, cmp.Or(r.Family, r.ID.Value)), f.checkCapabilities(r.Capabilities))
 		if !plainName.MatchString(r.ID.Value) {
 			problems = append(problems, f.problem(r.ID.Line, "id %q: give each task an id of letters, digits, - and _", r.ID.Value))
@@ -48,7 +50,7 @@ func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 		}
 		// A task of no family stands alone, so that choosing it generates no other.
 		at := slices.IndexFunc(families, func(other *Family) bool {
-			return f.Name != "" && other.Name == f.Name && other.Suite == f.Suite && other.Split == f.Split
+			return f.Name != "" && other.Name == f.Name && other.Suite == f.Suite && other.Split == f.Split && reflect.DeepEqual(other.seed, f.seed)
 		})
 		if at >= 0 {
 			f = families[at]

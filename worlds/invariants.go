@@ -10,10 +10,17 @@ import (
 
 const invariantsFile = "invariants.yaml"
 
-type invariant struct {
+// Invariant is a rule that a world's rows obey.
+type Invariant struct {
 	Name string
-	SQL  yamlfile.Text
+	// SQL returns the rows that break the rule.
+	SQL yamlfile.Text
+	// Repair, if set, is statements that mend such rows after a model has written them.
+	Repair yamlfile.Text
 }
+
+// Invariants lists the pack's rules.
+func (w *World) Invariants() []Invariant { return w.invariants }
 
 // CheckInvariants reports each of the pack's invariants that the fork breaks.
 func (f *Fork) CheckInvariants(ctx context.Context) error {

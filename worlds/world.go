@@ -34,7 +34,7 @@ type World struct {
 
 	image      []byte
 	schema     schema
-	invariants []invariant
+	invariants []Invariant
 	// readers are idle connections to the starting state, which diffs read old rows from.
 	readers chan *sqlite.Conn
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/toolgap/toolgap/harness/internal/atomicfile"
 	"github.com/toolgap/toolgap/sandbox"
 )
 
@@ -77,14 +78,7 @@ func store(path string, data []byte) {
 		prune(filepath.Dir(folder))
 		_ = os.MkdirAll(folder, 0o700)
 	}
-	file, err := os.CreateTemp(folder, "partial-")
-	if err != nil {
-		return
-	}
-	_, err = file.Write(append(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(data)), data...))
-	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
-		_ = os.Remove(file.Name())
-	}
+	_ = atomicfile.Write(path, append(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(data)), data...), false)
 }
 
 // prune removes the entries of builds that have stored nothing for a while.
