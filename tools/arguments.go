@@ -197,3 +197,12 @@ func respell(text []byte) []byte {
 	_ = decoder.Decode(&value) // it was decoded before
 	return appendValue(nil, value)
 }
+
+// PlainArguments gives the arguments of a call that worked as one JSON object in its plainest spelling.
+func PlainArguments(arguments string) string {
+	text := bytes.TrimSpace([]byte(arguments))
+	if len(text) == 0 || string(text) == "null" {
+		return "{}"
+	}
+	return string(respell(unwrap(text)))
+}

@@ -37,8 +37,7 @@ func studyFlags(base study.Study) []cli.Flag {
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the episodes planned and the smallest difference that they could detect", DisableDefaultText: true},
 			jsonFlag()),
 		inCategory("2. Tasks", selectionFlags()...),
-		inCategory("3. Models (write MODEL=VALUE to set one of several)", append(modelFlags(model.SettingNames()...),
-			&cli.StringFlag{Name: "prices", Usage: "a YAML `FILE` of prices by model"})...),
+		inCategory("3. Models (write MODEL=VALUE to set one of several)", allModelFlags()...),
 		inCategory("4. Episodes", settingFlags(episodeSettings()...)...))
 }
 
@@ -47,6 +46,10 @@ func modelFlags(names ...string) (flags []cli.Flag) {
 		flags = append(flags, &cli.StringSliceFlag{Name: name, Usage: model.SettingUsage(name)})
 	}
 	return flags
+}
+
+func allModelFlags() []cli.Flag {
+	return append(modelFlags(model.SettingNames()...), &cli.StringFlag{Name: "prices", Usage: "a YAML `FILE` of prices by model"})
 }
 
 func inCategory(category string, flags ...cli.Flag) []cli.Flag {
@@ -100,6 +103,10 @@ func readPlayers(c *cli.Context, s *study.Study) error {
 	if c.IsSet("model") || c.IsSet("agent") {
 		s.SetPlayers(list(c, "model"), list(c, "agent"))
 	}
+	return readModelSettings(c, s)
+}
+
+func readModelSettings(c *cli.Context, s *study.Study) error {
 	if c.IsSet("prices") {
 		if err := s.LoadPrices(c.String("prices")); err != nil {
 			return err

@@ -19,6 +19,7 @@ func tasksCommand() *cli.Command {
 			tasksListCommand(),
 			tasksShowCommand(),
 			tasksVerifyCommand(),
+			tasksSynthCommand(),
 		},
 	}
 }
