@@ -62,6 +62,8 @@ var conversations = map[string][]turn{
 	},
 	"exits": {
 		{"import sys\nprint(1)\nsys.exit()\nprint(2)", "console.log(1); process.exit(); console.log(2)", "1\n", ""},
+		{"try: exit()\nexcept Exception: print(2)", "try { process.exit() } catch { console.log(2) }", "", ""},
+		{"if __name__ == '__main__': print(1)", "if (require.main === module) console.log(1)", "1\n", ""},
 		{"exit(3)", "process.exit(3)", "", `exited with code 3`},
 	},
 	"failures that nothing awaits": {

@@ -47,7 +47,7 @@ func ParseEngine(name string) (Engine, error) {
 
 // revision is part of every engine's hash. Raise it with any change to the Go
 // code that alters a snapshot, or what a script sees or burns.
-const revision = 3
+const revision = 4
 
 // wasmEngine is an engine that is fetched, and loaded once in a process.
 type wasmEngine struct {

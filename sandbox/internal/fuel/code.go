@@ -6,6 +6,7 @@ const (
 	opBlock        = 0x02
 	opLoop         = 0x03
 	opIf           = 0x04
+	opElse         = 0x05
 	opEnd          = 0x0b
 	opBrTable      = 0x0e
 	opCall         = 0x10
@@ -17,7 +18,7 @@ const (
 	opI64Const     = 0x42
 	opF32Const     = 0x43
 	opF64Const     = 0x44
-	opI64LessThan  = 0x53
+	opI64AtLeast   = 0x59
 	opI64Sub       = 0x7d
 	opI64ShiftU    = 0x88
 	opI64FromU32   = 0xad
@@ -43,7 +44,9 @@ const (
 func (w *rewriter) meters() {
 	get, set := appendNumber([]byte{opGlobalGet}, w.globals), appendNumber([]byte{opGlobalSet}, w.globals)
 	getLength, setLength := appendNumber([]byte{opGlobalGet}, w.globals+1), appendNumber([]byte{opGlobalSet}, w.globals+1)
-	check := slices.Concat(get, []byte{opI64Const, 0, opI64LessThan, opIf, blockVoid},
+	// The call stands in the else branch, where it was measured to cost QuickJS
+	// about a third less than in the first.
+	check := slices.Concat(get, []byte{opI64Const, 0, opI64AtLeast, opIf, blockVoid, opElse},
 		appendNumber([]byte{opCall}, w.imports), []byte{opEnd})
 	w.step = slices.Concat(get, []byte{opI64Const, 1, opI64Sub}, set, check)
 	w.bulk = slices.Concat(setLength, get, getLength,
@@ -122,7 +125,7 @@ func (w *rewriter) instruction(r *reader, out []byte) []byte {
 		r.bytes(4)
 	case op == opF64Const:
 		r.bytes(8)
-	case op <= 0x01, op == 0x05, op == opEnd, op == 0x0f, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4, op == opRefIsNull:
+	case op <= 0x01, op == opElse, op == opEnd, op == 0x0f, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4, op == opRefIsNull:
 		// control, drop, select and arithmetic have no immediates
 	default:
 		r.unsupported("instruction", uint32(op))

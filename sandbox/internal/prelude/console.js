@@ -2,7 +2,10 @@
 
 // biome-ignore lint/correctness/noUnusedVariables: called by the wrapper in prelude.go
 function install(runtime) {
-  const { host, inspect } = runtime;
+  const { host: channel, inspect } = runtime;
+  // A script can catch process.exit, but nothing that it then does gets out.
+  const host = (kind, body) => (runtime.exited ? runtime.exit() : channel(kind, body));
+  runtime.host = host;
   const text = (value) => (typeof value === "string" ? value : inspect(value));
   const placeholders = {
     s: text,

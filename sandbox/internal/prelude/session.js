@@ -101,9 +101,11 @@ function install(runtime) {
     }
   }
 
+  const main = { exports: {} };
   Object.assign(globalThis, {
     ToolError,
-    require: (name) => absent(`Module '${name}'`),
+    module: main,
+    require: Object.assign((name) => absent(`Module '${name}'`), { main }),
     fetch: () => absent("fetch"),
   });
   Object.assign(runtime, {
@@ -112,6 +114,7 @@ function install(runtime) {
     describeError: (error) => traceback(error, sources, current),
     exit(code) {
       failure ??= code ? `The script exited with code ${code}` : "";
+      runtime.exited = true;
       throw exit;
     },
     open(setup) {
@@ -130,6 +133,7 @@ function install(runtime) {
       current = number;
       failure = undefined;
       waiting = false;
+      runtime.exited = false;
       rejections.clear();
       runtime.cancelTimers();
     },

@@ -29,8 +29,6 @@ func Name(number int) string { return "script" + strconv.Itoa(number) }
 const (
 	opening = "(async function(){"
 	closing = "\n})"
-	// maxNesting bounds the work of goja's parser, which runs on the host.
-	maxNesting = 200
 	// maxParentheses bounds the search for the start of the last expression.
 	maxParentheses = 4
 )
@@ -72,11 +70,9 @@ func JavaScript(code string) Program {
 	return Program{Declarations: h.declarations(statements), Body: body}
 }
 
-// parse returns the statements of a wrapped script.
+// parse returns the statements of a wrapped script. It may run on the host: the
+// source limit bounds its size, and the parser refuses nesting past 10,000.
 func parse(source string) (statements []ast.Statement, ok bool) {
-	if nesting(source) > maxNesting {
-		return nil, false
-	}
 	defer func() {
 		if recover() != nil { // a fault in the parser must not take the host down
 			statements, ok = nil, false
@@ -96,21 +92,6 @@ func parse(source string) (statements []ast.Statement, ok bool) {
 		return nil, false
 	}
 	return function.Body.List, true
-}
-
-// nesting estimates how deep brackets go, counting those in strings as well.
-func nesting(source string) int {
-	depth, deepest := 0, 0
-	for i := range len(source) {
-		switch source[i] {
-		case '(', '[', '{':
-			depth++
-			deepest = max(deepest, depth)
-		case ')', ']', '}':
-			depth = max(0, depth-1)
-		}
-	}
-	return deepest
 }
 
 // lastExpressionStarts lists where a last bare expression may start. The
