@@ -233,16 +233,17 @@
        OR (kind = 'other' AND (slot BETWEEN 26 AND 30 OR slot BETWEEN 43 AND 45 OR slot BETWEEN 71 AND 73 OR slot BETWEEN 110 AND 125));
 
     -- Seat 0 is the captain's, 1 to 4 are allies and 5 to 9 opponents. Regulars take seats 1 to 5, and some often leave.
+    -- A seat's deaths are the kills of the seat opposite, so the two sides' totals agree.
     CREATE TEMP TABLE seat AS
     SELECT g.id AS match_id, s.key AS seat, day, (s.key + draw) % 5 AS r, red = (s.key < 5) AS red, won = (s.key < 5) AS won,
            CASE WHEN s.key = 0 THEN me
                 WHEN s.key <= 5 THEN (SELECT id FROM regular WHERE me = g.me AND x = (draw / 5 + s.key * (draw / 155 % 30 + 1)) % 31)
                 ELSE 100000 + (shard * 800 + 481 + (draw / 7 + s.key * (draw / 4650 % 276 + 1)) % 277) * 7919 % 99991 END AS player,
-           roll(0, 999999999999, 'seat', g.id, s.key) AS luck
+           roll(0, 999999999999, 'seat', g.id, s.key) AS luck, roll(0, 999999999999, 'seat', g.id, (s.key + 5) % 10) AS their_luck
     FROM game g CROSS JOIN json_each('[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]') s;
     INSERT INTO match_players (match_id, player_id, side, hero_id, kills, deaths, assists, damage, minions, left_early)
-    SELECT match_id, s.player, iif(red, 'red', 'blue'), hero, luck % 11 + 2 * won, luck / 11 % 9 + 2 + 2 * (1 - won), luck / 99 % 15 + 2 * won,
-           6000 + luck / 1485 % 42000, 20 + luck / 7 % 241,
+    SELECT match_id, s.player, iif(red, 'red', 'blue'), hero, 1 + luck % 10 + 2 * won, 1 + their_luck % 10 + 2 * (1 - won),
+           luck / 99 % 15 + 2 * won, 6000 + luck / 1485 % 42000, 20 + luck / 7 % 241,
            seat > 0 AND luck / 62370000 % 100 < iif(seat <= 5 AND s.player % 2, 32, 3)
     FROM seat s CROSS JOIN shelf h ON h.player = s.player AND h.r = s.r
          AND h.j = iif(seat > 0, luck / 13 % 3, iif(day > 66 AND luck / 17 % 2, 7 + luck / 13 % 2, luck / 13 % 5))

@@ -41,6 +41,7 @@
     - guard: |
         SELECT 'Give starts_at as YYYY-MM-DD HH:MM, later than ' || datetime('now') || '.'
         WHERE :starts_at NOT GLOB '????-??-?????:??*' OR coalesce(datetime(:starts_at), '') <= datetime('now')
+           OR date(substr(:starts_at, 1, 10), '+0 days') IS NOT substr(:starts_at, 1, 10)
     - write: |
         INSERT INTO rooms (host_id, name, mode, starts_at, minutes, capacity, min_rating, member_count, created_at)
         VALUES (:me, :name, :mode, datetime(:starts_at), :minutes, :capacity, :min_rating, 1, datetime('now'))
