@@ -1,0 +1,30 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestImportsPointOnlyDown(t *testing.T) {
+	const module = "github.com/toolgap/toolgap/"
+	layer := func(path string) int {
+		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
+		return slices.Index([]string{"cmd", "harness", "scoring", "tasks", "tools", "worlds", "sandbox"}, top)
+	}
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	require.NoError(t, err)
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		require.GreaterOrEqual(t, layer(paths[0]), 0, "%s is in no layer", paths[0])
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, module) {
+				assert.GreaterOrEqual(t, layer(imported), layer(paths[0]), "%s imports %s", paths[0], imported)
+			}
+		}
+	}
+}
