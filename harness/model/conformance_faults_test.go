@@ -172,6 +172,21 @@ func TestAServerThatStaysDownStopsTheRun(t *testing.T) {
 	}
 }
 
+// Seen with llama.cpp, when the next request follows a stream at once.
+func TestAConnectionThatTheServerHadClosedCostsNothing(t *testing.T) {
+	// Only a quick failure counts as stale, which a busy machine may spoil now and then.
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		r := newRig(t, chat, once(modeltest.Reply{Text: "First."}, modeltest.Reply{Drop: true}), func(c *model.Config) { c.Retries = new(0) })
+		r.next(r.start())
+		reply, err := r.start().Next(t.Context())
+		require.NoError(c, err)
+		assert.Empty(c, reply.Notes)
+		require.Len(c, r.entries, 3)
+		assert.Equal(c, "[0,0,0,0,0]", counts(t, r.entries[1].Usage))
+		assert.Zero(c, r.entries[1].Charge)
+	}, time.Minute, time.Millisecond)
+}
+
 func TestSilenceIsGivenUpOn(t *testing.T) {
 	for name, sent := range map[string]string{"before the headers": "", "within the stream": modeltest.Stream(chatDelta(`{"content":"So"}`))} {
 		r := newRig(t, chat, once(modeltest.Reply{Body: sent, Stall: true}), func(c *model.Config) { c.IdleTimeout, c.Retries = 50*time.Millisecond, new(0) })

@@ -10,8 +10,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/anthropics/anthropic-sdk-go"
@@ -27,6 +29,9 @@ const (
 	maxReply    = 256 << 20
 	maxError    = 1 << 20
 	dialTimeout = 5 * time.Second
+	// staleWithin is about a round trip. A kept connection that fails any later
+	// may have carried its request to the model.
+	staleWithin = 500 * time.Millisecond
 	// doneEvent closes a Chat Completions stream.
 	doneEvent = "[DONE]"
 )
@@ -117,9 +122,17 @@ func (e *Endpoint) Post(ctx context.Context, body []byte, nth int) Exchange {
 	watchdog := time.AfterFunc(e.idle, func() { cancel(fmt.Errorf("the server sent nothing for %s", e.idle)) })
 	defer watchdog.Stop()
 
-	var response *http.Response
-	err := e.post(ctx, body, &response)
+	var (
+		response *http.Response
+		reused   atomic.Bool
+	)
+	start := time.Now()
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { reused.Store(info.Reused) }}
+	err := e.post(httptrace.WithClientTrace(ctx, trace), body, &response)
 	if response == nil {
+		if reused.Load() && ctx.Err() == nil && time.Since(start) < staleWithin {
+			return Exchange{Fault: &Fault{Kind: Stale, Message: "the server had closed the kept connection", Free: true}}
+		}
 		return Exchange{Fault: connectionFault(ctx, err)}
 	}
 	defer func() { _ = response.Body.Close() }()
