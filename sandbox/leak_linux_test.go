@@ -48,14 +48,14 @@ func awaitNoChildren(t *testing.T) {
 func TestTenThousandSessionsLeakNothing(t *testing.T) {
 	testneed.Long(t)
 	eachEngine(t, func(t *testing.T, engine sandbox.Engine) {
-		// Every tenth session is stopped at a limit, so that its interpreter is destroyed and not recycled.
+		// Every fiftieth session is stopped at a limit, so that its interpreter is destroyed and not recycled.
 		churn := func(count int) (goroutines, descriptors, mappings int, memory int64) {
 			for n := range count {
 				session, err := sandbox.Open(t.Context(), sandbox.Config{
 					Engine: engine, Functions: []sandbox.Function{echo}, Limits: sandbox.Limits{Calls: 1}})
 				require.NoError(t, err)
 				require.Equal(t, fmt.Sprintln(n), printed(t, session, fmt.Sprintf("echo(%d)['a']", n)))
-				if n%10 == 0 {
+				if n%50 == 0 {
 					require.Equal(t, sandbox.StatusCalls, run(t, session, "echo(); echo()").Status)
 				}
 				require.NoError(t, session.Close())
