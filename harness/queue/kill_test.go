@@ -39,11 +39,11 @@ func TestKillingAWorkerTheCoordinatorAndTheDatabaseChangesNoVerdict(t *testing.T
 			return solver(r)
 		}))
 		t.Cleanup(server.Close)
-		workers[i] = start("worker", "--queue", db.url(), "--base-url", server.URL, "--concurrency", "3")
+		workers[i] = start("worker", "--queue", db.url(), "--base-url", server.URL+"/v1", "--concurrency", "3")
 	}
 	advanceTo := func(requests int64, worker int) {
 		allowed.Store(requests)
-		require.Eventually(t, func() bool { return served.Load() > requests && held[worker].Load() > 0 }, 5*time.Minute, 10*time.Millisecond)
+		require.Eventually(t, func() bool { return served.Load() > requests && held[worker].Load() > 0 }, 2*time.Minute, 10*time.Millisecond)
 	}
 	s.Models[0].BaseURL = nowhere
 	arguments := append(studytest.Arguments(s, queued), "--queue", db.url())
@@ -56,7 +56,7 @@ func TestKillingAWorkerTheCoordinatorAndTheDatabaseChangesNoVerdict(t *testing.T
 	advanceTo(450, 1)
 	coordinator = start(arguments...)
 	advanceTo(600, 2)
-	require.Eventually(t, func() bool { return len(studytest.Verdicts(t, queued)) > 350 }, 5*time.Minute, 100*time.Millisecond)
+	require.Eventually(t, func() bool { return len(studytest.Verdicts(t, queued)) > 350 }, 2*time.Minute, 100*time.Millisecond)
 	db.crash()
 	allowed.Store(1 << 30)
 	time.Sleep(time.Second)

@@ -22,7 +22,7 @@ func TestTwentyKillsAndAFlakyServerChangeNoVerdict(t *testing.T) {
 	start, solver := studytest.Command(t), studytest.Solver(t)
 	calm := httptest.NewServer(solver)
 	defer calm.Close()
-	s, undisturbed := studytest.Library(t, calm.URL), runPath(t)
+	s, undisturbed := studytest.Library(t, calm.URL+"/v1"), runPath(t)
 	s.Trials = episodes / 8
 	require.NoError(t, start(studytest.Arguments(s, undisturbed)...).Wait())
 
@@ -32,7 +32,7 @@ func TestTwentyKillsAndAFlakyServerChangeNoVerdict(t *testing.T) {
 		return solver(r)
 	}).Flaky(0.2, 1))
 	defer flaky.Close()
-	s.Models[0].BaseURL = flaky.URL
+	s.Models[0].BaseURL = flaky.URL + "/v1"
 	disturbed := runPath(t)
 	arguments := append(studytest.Arguments(s, disturbed), "--concurrency", "32", "--retries", "30")
 
@@ -42,7 +42,7 @@ func TestTwentyKillsAndAFlakyServerChangeNoVerdict(t *testing.T) {
 	slices.Sort(moments)
 	for _, moment := range moments {
 		run := start(arguments...)
-		require.Eventually(t, func() bool { return served.Load() >= int64(moment) }, 5*time.Minute, time.Millisecond)
+		require.Eventually(t, func() bool { return served.Load() >= int64(moment) }, 2*time.Minute, time.Millisecond)
 		time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
 		studytest.Kill(run)
 		require.False(t, run.ProcessState.Success(), "the run ended before it could be killed")
