@@ -33,7 +33,7 @@ type Client struct {
 
 // New checks the configuration and reads the key from the environment. It sends nothing.
 func New(config Config, hooks Hooks) (*Client, error) {
-	if err := config.Validate(); err != nil {
+	if err := config.Storable(); err != nil {
 		return nil, err
 	}
 	p, name, _ := config.provider()
@@ -45,12 +45,22 @@ func New(config Config, hooks Hooks) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stored, _ := json.Marshal(config); key.hideInTurn(string(stored)) != string(stored) {
-		return nil, badinput.Errorf("the key in %s is also in the model's settings, which are stored with the run: remove it from them", key.variable)
-	}
 	c := &Client{config: config, hooks: hooks, name: name, base: base, key: key, format: p.formatAt(base)}
 	c.endpoint = wire.NewEndpoint(c.format, base, key.value(), cmp.Or(config.IdleTimeout, defaultIdleTimeout))
 	return c, nil
+}
+
+// Storable is Validate, and also refuses settings that hold the model's key, if that is set here.
+func (c Config) Storable() error {
+	if err := c.Validate(); err != nil {
+		return err
+	}
+	p, _, _ := c.provider()
+	stored, _ := json.Marshal(c) // Validate has checked that it has a JSON form
+	if key, err := p.key(c); err == nil && key.hideInTurn(string(stored)) != string(stored) {
+		return badinput.Errorf("the key in %s is also in the model's settings, which are stored with the run: remove it from them", key.variable)
+	}
+	return nil
 }
 
 // Config returns what the client was made from.

@@ -148,6 +148,10 @@ func TestAKeyThatAServerRepeatsIsNotStored(t *testing.T) {
 	require.NoError(t, readErr)
 	require.Contains(t, string(stored), "Trouble with")
 	assert.NotContains(t, string(stored)+err.Error()+p.LastError, key)
+
+	s.Models[0].ExtraBody = map[string]any{"auth": key}
+	_, err = s.Plan(t.Context())
+	assert.ErrorContains(t, err, "is also in the model's settings", "before anything is written or queued")
 }
 
 func TestAnInterruptionKeepsWhatFinishedAndNothingElse(t *testing.T) {

@@ -84,7 +84,7 @@ func (s Study) validate() error {
 		}
 	}
 	for _, config := range s.Models {
-		if err := config.Validate(); err != nil {
+		if err := config.Storable(); err != nil {
 			return badinput.Errorf("%w", err)
 		}
 		players = append(players, config.Model)

@@ -40,7 +40,7 @@ func Solver(t testing.TB) modeltest.Model {
 	require.NoError(t, err)
 	require.NoError(t, harness.Certify(t.Context(), selected, nil))
 	return func(r modeltest.Request) modeltest.Reply {
-		reply := modeltest.Reply{Text: "Done.", Input: 90, Output: 10}
+		reply := modeltest.Reply{Text: "Done.", Input: 90 + r.Turn, Output: 10 - r.Turn}
 		for _, task := range selected[:2] {
 			for _, step := range task.Certificate.Calls {
 				if step.Writes && r.Turn == 0 && strings.HasPrefix(r.Said[0], task.Instruction) {
