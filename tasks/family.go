@@ -154,7 +154,8 @@ func values(texts []yamlfile.Text) []string {
 	return plain
 }
 
-// Generate yields the family's first n tasks, which do not depend on n.
+// Generate yields the family's first n tasks, which do not depend on n. If the
+// world holds too few, it returns those with the error.
 func (f *Family) Generate(ctx context.Context, w *worlds.World, catalogue *tools.Catalogue, n int) ([]*Task, error) {
 	n = min(n, len(f.IDs))
 	if f.rule == nil {

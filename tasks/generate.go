@@ -76,7 +76,7 @@ func (g *generator) generate(ctx context.Context, n int) (tasks []*Task, err err
 		for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 			tally = append(tally, fmt.Sprintf("%d where %s", reasons[reason], reason))
 		}
-		return nil, g.problem(g.rule.Choices.Line, "seed %d gives only %d of %d tasks (candidates: %s): widen choices, fill in more cases or lower count",
+		return tasks, g.problem(g.rule.Choices.Line, "seed %d gives only %d of %d tasks (candidates: %s): widen choices, fill in more cases or lower count",
 			g.world.Seed, len(tasks), n, strings.Join(tally, "; "))
 	}
 	return tasks, nil

@@ -16,6 +16,7 @@ func worldCommand() *cli.Command {
 		Subcommands: []*cli.Command{
 			worldStatsCommand(),
 			worldDumpCommand(),
+			worldInitCommand(),
 			worldSynthCommand(),
 		},
 	}

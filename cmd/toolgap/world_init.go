@@ -1,0 +1,63 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/toolgap/toolgap/harness/scaffold"
+	"github.com/toolgap/toolgap/worlds"
+)
+
+func worldInitCommand() *cli.Command {
+	return &cli.Command{
+		Name: "init", Usage: "start a pack: a small example, or tools and tasks for your own database", ArgsUsage: "FOLDER",
+		Description: examples("toolgap world init helpdesk", "toolgap world init shop --from shop.sqlite",
+			"toolgap world init sales --from erp.sqlite --tables customers,orders,order_lines"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "from", Usage: "the SQLite `FILE` to copy, which is never changed"},
+			&cli.StringSliceFlag{Name: "tables", Usage: "give tools to these `TABLES` only", DefaultText: "as many as fit"},
+			jsonFlag(),
+		},
+		Action: worldInit,
+	}
+}
+
+func worldInit(c *cli.Context) error {
+	folder, err := oneArgument(c)
+	if err != nil {
+		return err
+	} else if c.IsSet("from") && c.String("from") == "" {
+		return wrongCall(c, "give a file after --from")
+	}
+	made, err := scaffold.Init(c.Context, folder, scaffold.Options{From: c.String("from"), Tables: list(c, "tables"), Progress: stages(c.App.ErrWriter)})
+	if err != nil {
+		return err
+	}
+	for _, note := range made.Notes {
+		say(c.App.ErrWriter, "warning: %s", note)
+	}
+	if c.Bool("json") {
+		return printJSON(c.App.Writer, made)
+	}
+	say(c.App.Writer, "Wrote %s. Tools: %d. Families: %d. Certified tasks: %d.\n", folder, made.Tools, len(made.Families), made.Tasks)
+	if made.Tasks == 0 {
+		say(c.App.Writer, "The data supports no starter family. Write one in %s, as docs/packs.md describes.", filepath.Join(folder, "families"))
+		return nil
+	}
+	err = table(c.App.Writer, func(w io.Writer) {
+		for _, family := range made.Families {
+			say(w, "  %s\t%d\t%s", family.Name, family.Tasks, family.Summary)
+		}
+	})
+	if slices.Contains(worlds.Builtin(), folder) {
+		folder = "./" + folder
+	} else if strings.ContainsAny(folder, " '&;()") {
+		folder = `"` + folder + `"`
+	}
+	say(c.App.Writer, "\nNext:\n  toolgap tasks list --world %s\n  toolgap ablate --world %[1]s --agent sloppy --trials 1 --out first.run\n  toolgap world check %[1]s   (after each edit)", folder)
+	return err
+}

@@ -1,0 +1,40 @@
+package scaffold
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/scaffold/internal/draft"
+	"github.com/toolgap/toolgap/tasks"
+)
+
+func (b *builder) fromExample(ctx context.Context) error {
+	manifest, err := embedded.ReadFile("example/world.yaml")
+	if err = errors.Join(err, b.copyEmbedded("example", b.Folder)); err != nil {
+		return err
+	}
+	if err := b.write("world.yaml", strings.Replace(string(manifest), "name: helpdesk", "name: "+draft.Scalar(b.Name), 1)); err != nil {
+		return err
+	}
+	pack, err := b.open()
+	if err != nil {
+		return err
+	}
+	w, err := harness.OpenWorld(ctx, pack, 0, 1)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	b.Tools = len(w.Catalogue.Names())
+	families, err := tasks.Load(pack)
+	for i := 0; err == nil && i < len(families); i++ {
+		var generated []*harness.Task
+		if generated, err = w.Generate(ctx, families[i], len(families[i].IDs)); err == nil {
+			err = harness.Certify(ctx, generated, nil)
+		}
+		b.add(families[i], len(generated))
+	}
+	return err
+}
