@@ -19,6 +19,7 @@ const (
 	defaultSuite = "core"
 	defaultCount = 6
 	maxCount     = 1000
+	maxTasks     = 100_000
 )
 
 // Family is a kind of task, or recorded tasks that share a suite, a split and a family's name.
@@ -77,6 +78,9 @@ func Load(p *worlds.Pack) (families []*Family, err error) {
 	}
 	taken := map[string]bool{}
 	for _, family := range families {
+		if len(taken) > maxTasks {
+			return nil, family.problem(0, "the pack has over %d tasks: lower count", maxTasks)
+		}
 		for _, id := range family.IDs {
 			if taken[id] {
 				problems = append(problems, p.Problem(family.file, 0, "two tasks have the id %s: rename one", id))
@@ -92,24 +96,22 @@ var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,99}$`)
 func loadRule(p *worlds.Pack, file string) (*Family, error) {
 	r := &rule{Suite: defaultSuite, Count: defaultCount}
 	f := &Family{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), pack: p, file: file, digest: p.Digest(file), rule: r}
-	if err := p.Decode(file, r); err != nil {
-		return f, err
-	}
+	unreadable := p.Decode(file, r)
 	f.Summary, f.Suite = strings.TrimSpace(r.Summary), r.Suite
-	problems := []error{f.setSplit(r.Split, f.Name), f.checkCapabilities(r.Capabilities), f.checkInstructions()}
+	problems := []error{unreadable, f.setSplit(r.Split, f.Name), f.checkCapabilities(r.Capabilities), f.checkInstructions()}
 	if !plainName.MatchString(f.Name) {
 		problems = append(problems, f.problem(0, "name the file with letters, digits, - and _"))
 	}
 	if r.Count < 1 || r.Count > maxCount {
-		problems = append(problems, f.problem(0, "count is %d: use 1 to %d", r.Count, maxCount))
+		problems = append(problems, f.problem(yamlfile.KeyLine(p.File(file), "count"), "count is %d: use 1 to %d", r.Count, maxCount))
 		r.Count = 0
 	}
 	for _, part := range []struct {
 		key    string
 		length int
 	}{{"choices", len(r.Choices.Value)}, {"instructions", len(r.Instructions)}, {"gold", len(r.Gold.Value)}, {"act", len(r.Act)}} {
-		if part.length == 0 {
-			problems = append(problems, f.problem(0, "the key %s is missing: add it", part.key))
+		if part.length == 0 && unreadable == nil {
+			problems = append(problems, f.problem(1, "the key %s is missing: add it", part.key))
 		}
 	}
 	for i := range r.Count {
@@ -174,6 +176,22 @@ func (f *Family) Generate(ctx context.Context, w *worlds.World, catalogue *tools
 func (f *Family) Fits(seed int64, scale int) bool {
 	return f.seed == nil || *f.seed == seed && scale <= 1
 }
+
+// Compile reports what is wrong with the family's SQL without running it, even if Load refused the family.
+func (f *Family) Compile(w *worlds.World) error {
+	if f.rule == nil {
+		return nil
+	}
+	fork, err := w.Fork()
+	if err != nil {
+		return err
+	}
+	defer fork.Close()
+	return (&generator{Family: f, world: w, fork: fork}).compile()
+}
+
+// File names the pack's file that defines the family.
+func (f *Family) File() string { return f.file }
 
 // Digest changes whenever the file that defines the family does.
 func (f *Family) Digest() string { return f.digest }

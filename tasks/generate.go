@@ -19,6 +19,9 @@ const (
 	maxChoices = 200_000
 	maxTried   = 5000
 	maxTargets = 100_000
+	// maxInstructionBytes and maxFamilyBytes keep what a family yields within memory.
+	maxInstructionBytes = 1 << 20
+	maxFamilyBytes      = 64 << 20
 )
 
 type generator struct {
@@ -27,6 +30,8 @@ type generator struct {
 	fork  *worlds.Fork
 	// chosen names the columns of choices.
 	chosen []string
+	// bytes counts what the tasks so far hold.
+	bytes int
 }
 
 // unfit is why a candidate makes no fair task.
@@ -86,10 +91,12 @@ func (g *generator) generate(ctx context.Context, n int) (tasks []*Task, err err
 func (g *generator) compile() error {
 	var problems []error
 	var bound []string
-	known := func(line int, names []string) {
+	// blind is set once a query that gives parameters has failed, since their names are then unknown.
+	blind := false
+	known := func(text yamlfile.Text, prefix string, names []string) {
 		for _, name := range names {
-			if !slices.Contains(bound, name) {
-				problems = append(problems, g.problem(line, "%w", badinput.Unknown("parameter", name, bound)))
+			if !slices.Contains(bound, name) && !blind {
+				problems = append(problems, g.problem(text.LineWith(prefix+name), "%w", badinput.Unknown("parameter", name, bound)))
 			}
 		}
 	}
@@ -99,23 +106,23 @@ func (g *generator) compile() error {
 		}
 		shape, err := g.fork.Describe(sql.Value, writes)
 		problems = append(problems, g.blame(sql, err))
-		known(sql.Line, shape.Parameters)
+		known(sql, ":", shape.Parameters)
 		return shape.Columns
 	}
 	r := g.rule
 	g.chosen = describe(r.Choices, false)
-	bound = append(slices.Clone(g.chosen), "miss")
+	bound, blind = append(slices.Clone(g.chosen), "miss"), g.chosen == nil
 	for _, sql := range r.Decide {
-		bound = append(bound, describe(sql, false)...)
-	}
-	if err := errors.Join(problems...); err != nil {
-		return err // the names that they would give are unknown
+		columns := describe(sql, false)
+		bound, blind = append(bound, columns...), blind || columns == nil
 	}
 	describe(r.Require, false)
 	describe(r.Ties, false)
 	describe(r.LeaveAlone, false)
 	describe(r.Gold, true)
-	known(r.Instructions[0].Line, placeholders(r.Instructions[0].Value))
+	if len(r.Instructions) > 0 {
+		known(r.Instructions[0], "{{", placeholders(r.Instructions[0].Value))
+	}
 	for _, target := range r.Targets {
 		columns := describe(target.Value, false)
 		if table, err := g.world.Table(target.Key); err != nil {
@@ -129,7 +136,7 @@ func (g *generator) compile() error {
 
 func (g *generator) blame(sql yamlfile.Text, err error) error {
 	if worlds.IsSQLError(err) {
-		return g.problem(sql.Line, "%w", err)
+		return g.pack.SQLProblem(g.file, sql, err)
 	}
 	return err
 }
@@ -240,6 +247,8 @@ func (g *generator) build(ctx context.Context, candidate worlds.Row, index int) 
 	for _, name := range placeholders(phrasing) {
 		if stated[name] = parameters[name]; stated[name] == nil {
 			return nil, unfit("{{" + name + "}} is NULL")
+		} else if (worlds.Row{stated[name]}).Size()*strings.Count(phrasing, "{{") > maxInstructionBytes {
+			return nil, unfit("{{" + name + "}} is too long")
 		}
 	}
 	task := &Task{
@@ -267,9 +276,19 @@ func (g *generator) build(ctx context.Context, candidate worlds.Row, index int) 
 		if task.Targets[table.Name], err = g.fork.Rows(ctx, target.Value.Value, parameters, maxTargets); err != nil {
 			return nil, g.blame(target.Value, err)
 		}
+		if err := g.hold(worlds.Row(slices.Concat(task.Targets[table.Name]...)).Size()); err != nil {
+			return nil, err
+		}
 		slices.SortFunc(task.Targets[table.Name], func(a, b worlds.Row) int { return strings.Compare(a.Identity(), b.Identity()) })
 	}
-	return task, task.seal(g.world)
+	return task, errors.Join(g.hold(len(spelling(task.Gold))+len(task.Instruction)+len(g.pack.File(g.file))), task.seal(g.world))
+}
+
+func (g *generator) hold(bytes int) error {
+	if g.bytes += bytes; g.bytes > maxFamilyBytes {
+		return g.problem(g.rule.Gold.Line, "the family's tasks hold over %d MiB: change and target fewer rows, or lower count", maxFamilyBytes>>20)
+	}
+	return nil
 }
 
 func program(gather yamlfile.Map[string], act string) Program {

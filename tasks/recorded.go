@@ -14,6 +14,8 @@ import (
 	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
+const maxRecorded = 10_000
+
 // recordedTask is a recorded task as a pack writes it.
 type recordedTask struct {
 	ID           yamlfile.Text
@@ -34,10 +36,11 @@ type recordedTask struct {
 
 func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 	var recorded []recordedTask
-	if err := p.Decode(file, &recorded); err != nil {
-		return nil, err
+	unreadable := p.Decode(file, &recorded)
+	problems := []error{unreadable}
+	if len(recorded) > maxRecorded {
+		return nil, p.Problem(file, 0, "it has over %d tasks: split it", maxRecorded)
 	}
-	var problems []error
 	digest := p.Digest(file)
 	for _, r := range recorded {
 		f := &Family{Name: r.Family, Suite: cmp.Or(r.Suite, defaultSuite), pack: p, file: file, digest: digest, seed: r.Seed}
@@ -45,7 +48,7 @@ func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 		if !plainName.MatchString(r.ID.Value) {
 			problems = append(problems, f.problem(r.ID.Line, "id %q: give each task an id of letters, digits, - and _", r.ID.Value))
 		}
-		if strings.TrimSpace(r.Instruction) == "" {
+		if strings.TrimSpace(r.Instruction) == "" && unreadable == nil {
 			problems = append(problems, f.problem(r.ID.Line, "the key instruction is missing: add it"))
 		}
 		// A task of no family stands alone, so that choosing it generates no other.

@@ -21,6 +21,7 @@ import (
 
 const (
 	maxArgumentBytes = 1 << 20
+	maxSchemaBytes   = 32 << 10
 	pageArgument     = "page"
 )
 
@@ -31,7 +32,15 @@ type parameter struct {
 	schema   *jsonschema.Resolved
 }
 
+// reference ignores case, as the JSON decoder does.
+var reference = regexp.MustCompile(`(?i)"\$(dynamic|recursive)?ref":`)
+
 func newParameter(name string, text json.RawMessage) (parameter, error) {
+	if len(text) > maxSchemaBytes {
+		return parameter{}, fmt.Errorf("it is over %d KiB: check long lists of values with a guard", maxSchemaBytes>>10)
+	} else if !bytes.HasPrefix(text, []byte("{")) {
+		return parameter{}, errors.New("it is not a JSON Schema: write one such as {type: string}")
+	}
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(text, &schema); err != nil {
 		return parameter{}, err
@@ -41,7 +50,7 @@ func newParameter(name string, text json.RawMessage) (parameter, error) {
 			return parameter{}, badinput.Unknown("type", kind, kinds)
 		}
 	}
-	if bytes.Contains(text, []byte(`Ref":`)) || bytes.Contains(text, []byte(`"$ref":`)) {
+	if reference.Match(text) {
 		// A reference can loop, and providers do not all accept one.
 		return parameter{}, errors.New("references are not supported: write the schema out")
 	}

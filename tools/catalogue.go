@@ -14,6 +14,12 @@ import (
 	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
+const (
+	maxTools = 1000
+	// maxParts bounds the parameters, and the steps, of one tool.
+	maxParts = 500
+)
+
 // Catalogue is the tools of a world. It is safe for concurrent use.
 type Catalogue struct {
 	world *worlds.World
@@ -66,6 +72,9 @@ func Load(w *worlds.World) (*Catalogue, error) {
 		var definitions []definition
 		problems = append(problems, w.Decode(file, &definitions))
 		for _, d := range definitions {
+			if len(c.tools) == maxTools {
+				return nil, w.Problem(file, d.Name.Line, "the pack has over %d tools: remove some", maxTools)
+			}
 			compiler := compiler{world: w, fork: fork, file: file, definition: d}
 			if c.find(d.Name.Value) != nil {
 				compiler.complain(d.Name.Line, "another tool has this name: rename one")
@@ -118,6 +127,10 @@ func (c *compiler) compile() *tool {
 	if t.description == "" {
 		c.complain(c.Name.Line, "it has no description: add one")
 	}
+	if max(len(c.Parameters), len(c.Steps)) > maxParts {
+		c.complain(c.Name.Line, "it has over %d parameters or steps: split it", maxParts)
+		return t
+	}
 	t.parameters = c.parameters()
 	c.bound = []string{"me"}
 	for _, p := range t.parameters {
@@ -147,11 +160,11 @@ func present(texts ...yamlfile.Text) []yamlfile.Text {
 func (c *compiler) describe(sql yamlfile.Text, writes bool) []string {
 	shape, err := c.fork.Describe(sql.Value, writes)
 	if err != nil {
-		c.complain(sql.Line, "%w", err)
+		c.problems = append(c.problems, c.world.SQLProblem(c.file, sql, fmt.Errorf("tool %s: %w", c.Name.Value, err)))
 	}
 	for _, name := range shape.Parameters {
 		if !slices.Contains(c.bound, name) {
-			c.complain(sql.Line, "%w", badinput.Unknown("parameter", name, c.bound))
+			c.complain(sql.LineWith(":"+name), "%w", badinput.Unknown("parameter", name, c.bound))
 		}
 	}
 	return shape.Columns

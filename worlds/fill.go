@@ -15,6 +15,8 @@ import (
 const (
 	schemaFile = "schema.sql"
 	fillFile   = "fill.yaml"
+
+	maxFillSteps = 5000
 )
 
 type fillStep struct {
@@ -28,9 +30,7 @@ func (w *World) fill(ctx context.Context) ([]byte, error) {
 		return nil, w.Problem(schemaFile, 0, "it is missing: add it, or name a ready SQLite file with `database:` in %s", manifestFile)
 	}
 	var steps []fillStep
-	if err := w.Decode(fillFile, &steps); err != nil {
-		return nil, err
-	}
+	unreadable := w.Decode(fillFile, &steps)
 	conn, err := sqlite.Open(sqlite.Options{
 		Growth: maxDatabaseBytes, CacheKiB: 64 << 10, Clock: w.Clock, Functions: w.fillFunctions(),
 		Limits: sqlite.Limits{Steps: 300e6 * int64(w.Scale), Memory: 512 << 20, Watchdog: 5 * time.Minute},
@@ -40,13 +40,13 @@ func (w *World) fill(ctx context.Context) ([]byte, error) {
 	}
 	defer conn.Close()
 	if err := conn.Exec(ctx, sqlite.Define, string(w.files[schemaFile]), nil); err != nil {
-		return nil, w.sqlProblem(schemaFile, 0, err)
+		return nil, errors.Join(unreadable, w.SQLProblem(schemaFile, yamlfile.Text{}, err))
 	}
 	tables, err := readSchema(ctx, conn)
 	if err != nil {
-		return nil, w.sqlProblem(schemaFile, 0, err)
+		return nil, w.Problem(schemaFile, 0, "%w", err)
 	}
-	if err := w.runSteps(ctx, conn, tables, steps); err != nil {
+	if err := w.runSteps(ctx, conn, tables, steps, unreadable); err != nil {
 		return nil, err
 	}
 	// The planner gets row counts; STAT4's samples would only slow every fork's start.
@@ -69,13 +69,17 @@ func (w *World) fill(ctx context.Context) ([]byte, error) {
 	return sum.Sum(conn.Image()), err
 }
 
-func (w *World) runSteps(ctx context.Context, conn *sqlite.Conn, tables schema, steps []fillStep) error {
+// runSteps goes on after a problem, to find the steps whose SQL is wrong in itself.
+func (w *World) runSteps(ctx context.Context, conn *sqlite.Conn, tables schema, steps []fillStep, found error) error {
+	if len(steps) > maxFillSteps {
+		return w.Problem(fillFile, 0, "it has over %d steps: join some", maxFillSteps)
+	}
 	var written []*Table
 	for _, step := range steps {
 		if t := tables.table(step.Table.Value); t != nil {
 			written = append(written, t)
 		} else if step.Table.Value != "" {
-			return w.Problem(fillFile, step.Table.Line, "%w", tables.unknown(step.Table.Value))
+			found = errors.Join(found, w.Problem(fillFile, step.Table.Line, "%w", tables.unknown(step.Table.Value)))
 		}
 	}
 	order := append(tables.parentsFirst(written), nil)
@@ -86,22 +90,39 @@ func (w *World) runSteps(ctx context.Context, conn *sqlite.Conn, tables schema, 
 		return err
 	}
 	for _, step := range steps {
-		if err := conn.Exec(ctx, sqlite.Define, step.SQL.Value, Parameters{"scale": w.Scale}); err != nil {
-			return w.sqlProblem(fillFile, step.SQL.Line, err)
+		err := conn.Exec(ctx, sqlite.Define, step.SQL.Value, Parameters{"scale": w.Scale})
+		if failure, fromSQL := errors.AsType[*sqlite.Error](err); found == nil || fromSQL && failure.InText {
+			found = errors.Join(found, w.SQLProblem(fillFile, step.SQL, err))
 		}
 	}
+	if found != nil {
+		return found
+	}
 	orphans, err := trustedRows(ctx, conn, `SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2`, nil)
-	problems := []error{w.sqlProblem(schemaFile, 0, err)}
+	if err != nil {
+		return w.Problem(schemaFile, 0, "%w", err)
+	}
+	var problems []error
 	for _, orphan := range orphans {
-		problems = append(problems, w.Problem(fillFile, 0, "%d rows of %s refer to no row of %s: choose parents with a query", orphan[2], orphan[0], orphan[1]))
+		line := 0
+		if at := slices.IndexFunc(steps, func(step fillStep) bool { return step.Table.Value == orphan[0] }); at >= 0 {
+			line = steps[at].Table.Line
+		}
+		problems = append(problems, w.Problem(fillFile, line, "%d rows of %s refer to no row of %s: choose parents with a query", orphan[2], orphan[0], orphan[1]))
 	}
 	return errors.Join(problems...)
 }
 
-// sqlProblem blames a line of the pack for an error, unless the run was cancelled.
-func (p *Pack) sqlProblem(name string, line int, err error) error {
+// SQLProblem blames the line of the pack's SQL that caused an error, unless the run was cancelled.
+func (p *Pack) SQLProblem(name string, sql yamlfile.Text, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
+	}
+	line := sql.Line
+	if failure, located := errors.AsType[*sqlite.Error](err); located && name == schemaFile {
+		line = failure.Line + 1
+	} else if located {
+		line = sql.LineOf(failure.Line)
 	}
 	return p.Problem(name, line, "%w", err)
 }

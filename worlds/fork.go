@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/toolgap/toolgap/worlds/internal/sqlite"
@@ -11,7 +13,7 @@ import (
 
 const (
 	maxForkGrowth = 256 << 20
-	// maxResultBytes bounds what Rows holds in memory.
+	// maxResultBytes bounds each thing that a fork holds in memory: rows, parameters, its journal, a diff.
 	maxResultBytes = 128 << 20
 )
 
@@ -68,11 +70,15 @@ func (f *Fork) Query(ctx context.Context, sql string, parameters Parameters, vis
 }
 
 // Rows runs one SELECT and returns its first rows, at most limit of them.
-func (f *Fork) Rows(ctx context.Context, sql string, parameters Parameters, limit int) (rows []Row, err error) {
+func (f *Fork) Rows(ctx context.Context, sql string, parameters Parameters, limit int) ([]Row, error) {
+	return collect(ctx, f.conn, sqlite.Read, sql, parameters, limit)
+}
+
+func collect(ctx context.Context, conn *sqlite.Conn, access sqlite.Access, sql string, parameters Parameters, limit int) (rows []Row, err error) {
 	size := 0
-	err = f.conn.Query(ctx, sqlite.Read, sql, parameters, func(s *sqlite.Statement) error {
+	err = conn.Query(ctx, access, sql, parameters, func(s *sqlite.Statement) error {
 		row := Row(s.Values())
-		if size += row.size(); size > maxResultBytes {
+		if size += row.Size(); size > maxResultBytes {
 			return &sqlite.Error{Message: fmt.Sprintf("the query returns over %d MiB: narrow it", maxResultBytes>>20)}
 		}
 		if rows = append(rows, row); len(rows) >= limit {
@@ -96,6 +102,9 @@ func (f *Fork) Let(ctx context.Context, sql string, parameters Parameters) error
 	first := append(rows, make(Row, len(shape.Columns)))[0]
 	for i, name := range shape.Columns {
 		parameters[name] = first[i]
+	}
+	if Row(slices.Collect(maps.Values(parameters))).Size() > maxResultBytes {
+		return &sqlite.Error{Message: fmt.Sprintf("the parameters hold over %d MiB: select less", maxResultBytes>>20)}
 	}
 	return nil
 }
@@ -163,7 +172,8 @@ func (f *Fork) Try(ctx context.Context, work func() error) (diff Diff, err error
 	return diff, err
 }
 
-func (r Row) size() int {
+// Size is roughly the bytes that the row takes in memory.
+func (r Row) Size() int {
 	size := 16 * len(r)
 	for _, value := range r {
 		switch v := value.(type) {

@@ -36,7 +36,7 @@ func (w *World) checkInvariants(ctx context.Context, conn *sqlite.Conn) error {
 				"the invariant %q is broken, by %.200s for one: mend what wrote that row", rule.Name, example))
 			return sqlite.ErrStop
 		})
-		problems = append(problems, w.sqlProblem(invariantsFile, rule.SQL.Line, err))
+		problems = append(problems, w.SQLProblem(invariantsFile, rule.SQL, err))
 	}
 	return errors.Join(problems...)
 }

@@ -12,6 +12,7 @@ type journal struct {
 	touches []touch
 	// index finds the touch that a row already has, so that the journal grows with rows and not with writes.
 	index map[touchKey]bool
+	bytes int
 }
 
 type touch struct {
@@ -27,6 +28,9 @@ type touchKey struct {
 	removed bool
 }
 
+// size is roughly the bytes that a touch takes.
+func (k touchKey) size() int { return 200 + 2*len(k.identity) }
+
 // scanned reports whether the change hook cannot locate this table's rows.
 func (t *Table) scanned() bool {
 	return t.rowID == "" && (len(t.Key) == 0 || t.hasComputed)
@@ -36,6 +40,9 @@ func (j *journal) record(change sqlite.Change) {
 	t := j.schema.table(change.Table)
 	if t == nil {
 		return
+	}
+	if j.bytes > maxResultBytes {
+		change.Refuse("too many rows have been changed: keep to some hundred thousand")
 	}
 	if t.scanned() {
 		j.add(t, nil, false)
@@ -71,6 +78,7 @@ func (j *journal) add(t *Table, locator Row, removed bool) {
 	if !j.index[key] {
 		j.index[key] = true
 		j.touches = append(j.touches, touch{key, locator})
+		j.bytes += key.size()
 	}
 }
 
@@ -80,6 +88,7 @@ func (j *journal) mark() int { return len(j.touches) }
 func (j *journal) rewind(mark int) {
 	for _, undone := range j.touches[mark:] {
 		delete(j.index, undone.touchKey)
+		j.bytes -= undone.size()
 	}
 	j.touches = j.touches[:mark]
 }

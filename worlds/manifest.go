@@ -31,7 +31,8 @@ type Manifest struct {
 // Policy returns the text of the pack's policy, if it has one.
 func (p *Pack) Policy() string { return strings.TrimSpace(string(p.files[p.PolicyFile])) }
 
-func (p *Pack) readManifest() error {
+// readManifest also reports whether, for all its problems, the rest of the pack can be read.
+func (p *Pack) readManifest() (readable bool, _ error) {
 	var file struct {
 		Format                        int
 		Version, Description          string
@@ -41,13 +42,14 @@ func (p *Pack) readManifest() error {
 	}
 	err := p.Decode(manifestFile, &file)
 	if file.Format > packFormat {
-		return p.Problem(manifestFile, 0, "it has format %d and this toolgap reads up to %d: upgrade toolgap", file.Format, packFormat)
-	} else if err != nil {
-		return err
+		return false, p.Problem(manifestFile, yamlfile.KeyLine(p.files[manifestFile], "format"),
+			"it has format %d and this toolgap reads up to %d: upgrade toolgap", file.Format, packFormat)
 	}
-	var problems []error
+	problems := []error{err}
 	complain := func(at yamlfile.Text, format string, args ...any) {
-		problems = append(problems, p.Problem(manifestFile, max(at.Line, 1), format, args...))
+		if at.Value != "" || err == nil { // a misspelt key is not also missing
+			problems = append(problems, p.Problem(manifestFile, max(at.Line, 1), format, args...))
+		}
 	}
 	if !regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`).MatchString(file.Name.Value) {
 		complain(file.Name, "name %q: use lower-case letters, digits, - and _", file.Name.Value)
@@ -61,8 +63,9 @@ func (p *Pack) readManifest() error {
 			return ""
 		}
 		clean := path.Clean(strings.ReplaceAll(name.Value, `\`, "/"))
-		if !fs.ValidPath(clean) {
+		if !fs.ValidPath(clean) || strings.Contains(clean, ":") {
 			complain(name, "%q lies outside the pack: copy the file into its folder", name.Value)
+			return ""
 		}
 		return clean
 	}
@@ -70,7 +73,7 @@ func (p *Pack) readManifest() error {
 		Name: file.Name.Value, Version: file.Version, Description: strings.TrimSpace(file.Description), Clock: clock,
 		Database: inside(file.Database), PolicyFile: inside(file.Policy), ungraded: file.Ungraded, keys: file.Keys,
 	}
-	return errors.Join(problems...)
+	return true, errors.Join(problems...)
 }
 
 func parseClock(text string) (time.Time, bool) {

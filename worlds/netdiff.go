@@ -18,6 +18,7 @@ type differ struct {
 	*Fork
 	pristine *sqlite.Conn
 	tables   map[*Table]versions
+	bytes    int
 }
 
 // Diff returns the net change since the fork was made. Its cost grows with the
@@ -27,7 +28,7 @@ func (f *Fork) Diff(ctx context.Context) (diff Diff, err error) {
 		return Diff{}, nil
 	}
 	err = f.world.withReader(func(pristine *sqlite.Conn) (err error) {
-		diff, err = (&differ{f, pristine, map[*Table]versions{}}).diff(ctx)
+		diff, err = (&differ{Fork: f, pristine: pristine, tables: map[*Table]versions{}}).diff(ctx)
 		return err
 	})
 	return diff, err
@@ -97,6 +98,9 @@ func (d *differ) read(ctx context.Context, t *Table, columns []string, values Ro
 				place = fmt.Sprint(i)
 			}
 			into[place] = row[len(locator):]
+			if d.bytes += row.Size(); d.bytes > 2*maxResultBytes {
+				return &sqlite.Error{Message: fmt.Sprintf("the changed rows hold over %d MiB: change less", maxResultBytes>>20)}
+			}
 		}
 	}
 	return nil

@@ -57,6 +57,10 @@ func Open(nameOrFolder string) (*Pack, error) {
 		}
 		return Read(files, nameOrFolder)
 	}
+	// Opening a named pipe would wait for ever.
+	if info, err := os.Stat(nameOrFolder); err == nil && !info.IsDir() {
+		return nil, badinput.Errorf("%s is not a folder: give the folder that holds %s, or make one from a database with `toolgap world init --from`", nameOrFolder, manifestFile)
+	}
 	root, err := os.OpenRoot(nameOrFolder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w (or give a pack's folder)", badinput.Unknown("world", nameOrFolder, Builtin()))
@@ -67,7 +71,8 @@ func Open(nameOrFolder string) (*Pack, error) {
 	return Read(root.FS(), nameOrFolder)
 }
 
-// Read reads the pack at the root of files.
+// Read reads the pack at the root of files. With an error, it may still return
+// what it could read, which is good only for finding further problems.
 func Read(files fs.FS, location string) (*Pack, error) {
 	p := &Pack{Location: location, files: map[string][]byte{}}
 	if _, err := fs.Stat(files, manifestFile); errors.Is(err, fs.ErrNotExist) {
@@ -77,28 +82,70 @@ func Read(files fs.FS, location string) (*Pack, error) {
 	if err := p.load(files, manifestFile, &textLeft); err != nil {
 		return nil, err
 	}
-	if err := p.readManifest(); err != nil {
+	readable, err := p.readManifest()
+	if !readable {
 		return nil, err
 	}
-	names := []string{p.PolicyFile}
-	for _, pattern := range []string{"schema.sql", "fill.yaml", "invariants.yaml", "words/*.txt", "tools/*", "families/*", "tasks/*"} {
-		found, _ := fs.Glob(files, pattern) // the patterns are well-formed
-		names = append(names, slices.DeleteFunc(found, func(name string) bool {
-			return strings.HasPrefix(path.Base(name), ".") || !slices.Contains([]string{".sql", ".yaml", ".yml", ".txt"}, strings.ToLower(path.Ext(name)))
-		})...)
-	}
+	names, unlisted := p.list(files)
+	names = append(names, p.PolicyFile)
 	if len(names) > maxPackFiles {
 		return nil, badinput.Errorf("%s has over %d files: split it", location, maxPackFiles)
 	}
 	databaseLeft := int64(maxDatabaseBytes)
-	problems := []error{p.load(files, p.Database, &databaseLeft)}
+	problems := []error{err, unlisted, p.load(files, p.Database, &databaseLeft), p.checkLog(files)}
 	for _, name := range names {
 		problems = append(problems, p.load(files, name, &textLeft))
 	}
-	if err := errors.Join(problems...); err != nil {
-		return nil, err
+	return p, errors.Join(problems...)
+}
+
+// list names the pack's text files. It refuses near misses, which would otherwise be ignored in silence.
+func (p *Pack) list(files fs.FS) (names []string, _ error) {
+	entries, err := fs.ReadDir(files, ".")
+	problems := []error{err}
+	for _, entry := range entries {
+		name := entry.Name()
+		meant := strings.Replace(strings.TrimSuffix(strings.ToLower(name), ".txt"), ".yml", ".yaml", 1)
+		isFile, isFolder := slices.Contains([]string{schemaFile, fillFile, invariantsFile}, meant), slices.Contains([]string{"words", "tools", "families", "tasks"}, meant)
+		switch {
+		case name != meant && (isFile || isFolder && entry.IsDir()):
+			problems = append(problems, p.Problem(name, 0, "it would not be read: rename it to %s", meant))
+		case isFile:
+			names = append(names, name)
+		case isFolder && name == meant:
+			inside, err := p.listFolder(files, name)
+			names, problems = append(names, inside...), append(problems, err)
+		}
 	}
-	return p, nil
+	return names, errors.Join(problems...)
+}
+
+func (p *Pack) listFolder(files fs.FS, folder string) (names []string, _ error) {
+	if info, err := fs.Stat(files, folder); err != nil || !info.IsDir() {
+		return nil, p.Problem(folder, 0, "it is not a folder inside the pack: replace it with one")
+	}
+	extensions := []string{".yaml", ".yml", ".txt"}
+	if folder == "words" {
+		extensions = []string{".txt"}
+	}
+	entries, err := fs.ReadDir(files, folder)
+	if err != nil {
+		return nil, p.Problem(folder, 0, "%w: check its permissions", err)
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
+			names = append(names, folder+"/"+name)
+		}
+	}
+	return names, nil
+}
+
+// checkLog refuses a ready database whose latest rows may still lie beside it.
+func (p *Pack) checkLog(files fs.FS) error {
+	if info, err := fs.Stat(files, p.Database+"-wal"); p.Database != "" && err == nil && info.Size() > 0 {
+		return p.Problem(p.Database, 0, "its latest changes may be in %s, which is not read: close the program that has it open, or run `PRAGMA wal_checkpoint(TRUNCATE)` on it", info.Name())
+	}
+	return nil
 }
 
 func (p *Pack) load(files fs.FS, name string, left *int64) error {

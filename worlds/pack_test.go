@@ -57,7 +57,7 @@ func TestBadPacksNameTheFileTheLineAndTheFix(t *testing.T) {
 		`library/fill.yaml:7: unknown word list "name": did you mean "names"?`:         {File: "fill.yaml", Old: "'names'", New: "'name'"},
 		`rows of loans refer to no row of books`:                                       {File: "fill.yaml", Old: "m.id, b.id, date", New: "m.id, -b.id, date"},
 		`library/invariants.yaml:2: the invariant "no loan runs for over a year" is b`: {File: "fill.yaml", Old: "-10, 20", New: "-10, 900"},
-		`library/schema.sql: not authorized`:                                           {File: "schema.sql", Old: "CREATE", New: "ATTACH 'x' AS x; CREATE"},
+		`library/schema.sql:1: not authorized`:                                         {File: "schema.sql", Old: "CREATE", New: "ATTACH 'x' AS x; CREATE"},
 	} {
 		_, err := fill(t, packtest.Files(t, edit), worlds.Options{})
 		assert.ErrorContains(t, err, message)

@@ -3,6 +3,7 @@ package worlds
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,8 +38,16 @@ type columnName struct{ table, column string }
 
 type schema []*Table
 
-// table finds a table as SQLite does, whatever the case.
+const (
+	maxTables = 1000
+	maxLinks  = 5000
+)
+
+// table finds a table as SQLite does, whatever the case. To SQLite, é and É differ.
 func (s schema) table(name string) *Table {
+	if at, found := slices.BinarySearchFunc(s, name, func(t *Table, name string) int { return strings.Compare(t.Name, name) }); found {
+		return s[at]
+	}
 	if at := slices.IndexFunc(s, func(t *Table) bool { return strings.EqualFold(t.Name, name) }); at >= 0 {
 		return s[at]
 	}
@@ -64,12 +73,8 @@ func quoteNames(names []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-func trustedRows(ctx context.Context, conn *sqlite.Conn, sql string, parameters Parameters) (rows []Row, err error) {
-	err = conn.Query(ctx, sqlite.Trusted, sql, parameters, func(s *sqlite.Statement) error {
-		rows = append(rows, s.Values())
-		return nil
-	})
-	return rows, err
+func trustedRows(ctx context.Context, conn *sqlite.Conn, sql string, parameters Parameters) ([]Row, error) {
+	return collect(ctx, conn, sqlite.Trusted, sql, parameters, math.MaxInt)
 }
 
 func readSchema(ctx context.Context, conn *sqlite.Conn) (schema, error) {
@@ -77,6 +82,9 @@ func readSchema(ctx context.Context, conn *sqlite.Conn) (schema, error) {
 		WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`, nil)
 	if err != nil {
 		return nil, err
+	}
+	if len(listed) > maxTables {
+		return nil, badinput.Errorf("it has over %d tables: drop those that no task needs", maxTables)
 	}
 	var s schema
 	for _, row := range listed {
@@ -86,9 +94,13 @@ func readSchema(ctx context.Context, conn *sqlite.Conn) (schema, error) {
 		}
 		s = append(s, t)
 	}
+	slices.SortFunc(s, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) }) // a UTF-16 database has another order
+	links := 0
 	for _, t := range s {
 		if err := t.readLinks(ctx, conn, s); err != nil {
 			return nil, err
+		} else if links += len(t.parents); links > maxLinks {
+			return nil, badinput.Errorf("it has over %d foreign keys: drop the tables that no task needs", maxLinks)
 		}
 	}
 	return s, nil

@@ -45,11 +45,12 @@ func (p *Pack) Build(ctx context.Context, o Options) (*World, error) {
 	if o.Scale < 0 || o.Scale > maxScale {
 		return nil, badinput.Errorf("scale %d: use 1 to %d", o.Scale, maxScale)
 	}
-	if err := p.Decode(invariantsFile, &w.invariants); err != nil {
-		return nil, err
+	unreadable := p.Decode(invariantsFile, &w.invariants)
+	if unreadable != nil {
+		w.invariants, o.Remember = nil, nil
 	}
 	content, err := w.load(ctx, o)
-	if err != nil {
+	if err = errors.Join(unreadable, err); err != nil {
 		return nil, err
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s", content, p.Digest(manifestFile, "tools/"), p.Policy()))
@@ -58,7 +59,9 @@ func (p *Pack) Build(ctx context.Context, o Options) (*World, error) {
 		w.schema, err = readSchema(ctx, conn)
 		return err
 	})
-	if IsSQLError(err) {
+	if badinput.Is(err) {
+		err = p.Problem(p.Database, 0, "%w", err)
+	} else if IsSQLError(err) {
 		err = p.Problem(p.Database, 0, "%w: give an intact SQLite file", err)
 	}
 	if err == nil {

@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -11,11 +12,26 @@ import (
 type Text struct {
 	Value string
 	Line  int
+	// literal says that the text starts on the line after a |, and keeps its line ends.
+	literal bool
+}
+
+// LineOf gives the line of the file that holds the text's line n, counted from 0.
+func (t Text) LineOf(n int) int {
+	if t.literal {
+		return t.Line + 1 + n
+	}
+	return t.Line
+}
+
+// LineWith gives the line of the file on which the text first has part.
+func (t Text) LineWith(part string) int {
+	return t.LineOf(strings.Count(t.Value[:max(strings.Index(t.Value, part), 0)], "\n"))
 }
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (t *Text) UnmarshalYAML(node *yaml.Node) error {
-	t.Line = node.Line
+	t.Line, t.literal = node.Line, node.Style&yaml.LiteralStyle != 0
 	return node.Decode(&t.Value)
 }
 

@@ -24,12 +24,34 @@ const (
 	maxDepth = 100
 )
 
-// Problem is bad input at a line of a file; line 0 stands for the whole file.
-func Problem(file string, line int, format string, args ...any) error {
-	if line > 0 {
-		file += ":" + strconv.Itoa(line)
+// Located is a problem at a line of a file; line 0 stands for the whole file.
+type Located struct {
+	File string
+	Line int
+	Err  error
+}
+
+func (l *Located) Error() string {
+	if l.Line > 0 {
+		return l.File + ":" + strconv.Itoa(l.Line) + ": " + l.Err.Error()
 	}
-	return badinput.Errorf("%s: %w", file, fmt.Errorf(format, args...))
+	return l.File + ": " + l.Err.Error()
+}
+
+func (l *Located) Unwrap() error { return l.Err }
+
+// Problem is bad input that is Located.
+func Problem(file string, line int, format string, args ...any) error {
+	return &Located{file, line, badinput.Errorf(format, args...)}
+}
+
+// KeyLine finds the line of a top-level key, or else gives 1.
+func KeyLine(data []byte, key string) int {
+	before, _, found := bytes.Cut(append([]byte("\n"), data...), []byte("\n"+key+":"))
+	if !found {
+		return 1
+	}
+	return bytes.Count(before, []byte("\n")) + 1
 }
 
 // Decode fills the value that into points to. It refuses keys that have no
@@ -37,6 +59,10 @@ func Problem(file string, line int, format string, args ...any) error {
 func Decode(file string, data []byte, into any) error {
 	if len(data) > maxBytes {
 		return Problem(file, 0, "it is larger than %d MiB: split it", maxBytes>>20)
+	}
+	// Parsing takes 200 bytes a value, so they are counted roughly first.
+	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("\n"))+bytes.Count(data, []byte("["))+bytes.Count(data, []byte("- ")) > maxNodes {
+		return Problem(file, 0, "it holds over %d values: split it", maxNodes)
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(Normalize(data)))
 	var root, extra yaml.Node
@@ -49,7 +75,7 @@ func Decode(file string, data []byte, into any) error {
 		return Problem(file, extra.Line, "a second document starts here: remove the `---`")
 	}
 	if budget := maxNodes; !fits(&root, &budget, maxDepth) {
-		return Problem(file, 0, "it expands to over %d values or %d levels: use fewer aliases", maxNodes, maxDepth)
+		return Problem(file, 0, "it expands to over %d values or %d levels: use fewer aliases, keys or levels", maxNodes, maxDepth)
 	}
 	problems := unknownKeys(file, root.Content[0], reflect.TypeOf(into))
 	var mismatch *yaml.TypeError
@@ -98,6 +124,9 @@ func inPlainWords(message string) string {
 }
 
 func fits(node *yaml.Node, budget *int, depth int) bool {
+	if node.Kind == yaml.MappingNode {
+		*budget -= len(node.Content) * (len(node.Content) / 2000) // the library compares each key with every other
+	}
 	if *budget -= 1 + len(node.Value)/64; *budget < 0 || depth < 0 {
 		return false
 	}

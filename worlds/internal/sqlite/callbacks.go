@@ -32,10 +32,15 @@ func (c *Conn) define(name string, function Function) error {
 func callFunction(tls *libc.TLS, call uintptr, count int32, values uintptr) {
 	c := connOf(tls)
 	arguments := make([]any, count)
+	c.copied = 0
 	for i := range arguments {
-		arguments[i] = goValue(tls, loadPointer(values+uintptr(i)*pointerSize))
+		arguments[i] = c.goValue(loadPointer(values + uintptr(i)*pointerSize))
 	}
 	result, err := c.functions[lib.Xsqlite3_user_data(tls, call)].Call(arguments)
+	// These functions make their results a byte at a time.
+	if !afford(tls, call, c.copied+lengthOf(result)*bytesPerStep/4) {
+		return
+	}
 	if err == nil {
 		switch v := result.(type) {
 		case nil:
@@ -56,7 +61,11 @@ func callFunction(tls *libc.TLS, call uintptr, count int32, values uintptr) {
 	}
 }
 
-func goValue(tls *libc.TLS, value uintptr) any {
+func (c *Conn) goValue(value uintptr) any {
+	tls := c.tls
+	if value == 0 || !c.copyOut(sizeOf(value)) {
+		return nil
+	}
 	switch lib.Xsqlite3_value_type(tls, value) {
 	case lib.SQLITE_INTEGER:
 		return lib.Xsqlite3_value_int64(tls, value)
@@ -93,7 +102,14 @@ func (c Change) read(get func(*libc.TLS, uintptr, int32, uintptr) int32, column 
 	if get(tls, c.conn.db, int32(column), out) != lib.SQLITE_OK {
 		return nil
 	}
-	return goValue(tls, loadPointer(out))
+	return c.conn.goValue(loadPointer(out))
+}
+
+// Refuse fails the statement, once SQLite can stop it.
+func (c Change) Refuse(message string) {
+	if c.conn.stopped == nil {
+		c.conn.stopped = &Error{Message: message}
+	}
 }
 
 // OnChange reports every row change, cascades and triggers included. Call it
@@ -105,6 +121,7 @@ func (c *Conn) OnChange(report func(Change)) {
 
 func beforeChange(tls *libc.TLS, _, _ uintptr, operation int32, _, table uintptr, oldRowID, newRowID int64) {
 	c := connOf(tls)
+	c.copied = 0
 	c.onChange(Change{
 		conn: c, Table: libc.GoString(table), OldRowID: oldRowID, NewRowID: newRowID,
 		HasOld: operation != lib.SQLITE_INSERT, HasNew: operation != lib.SQLITE_DELETE,

@@ -5,8 +5,8 @@ package sqlite
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -15,7 +15,7 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-// Limits bound each Query or Exec.
+// Limits bound each Query or Exec, and a multiple of them all those of a connection.
 type Limits struct {
 	// Steps counts virtual-machine instructions, so load cannot change the outcome.
 	Steps int64
@@ -53,10 +53,15 @@ type Conn struct {
 	// These describe the statement that is running.
 	access    Access
 	ctx       context.Context
-	deadline  time.Time
+	started   time.Time
 	steps     int64
 	allocated int64
+	copied    int64
 	stopped   error
+
+	// These describe all that have run.
+	used usage
+	held int64
 }
 
 // conns finds the connection in a callback, which is handed its thread state.
@@ -71,7 +76,10 @@ func connOf(tls *libc.TLS) *Conn {
 const (
 	maxValueBytes   = 16 << 20
 	maxPatternBytes = 1000
-	stepsPerCheck   = 1000
+	// maxRowBytes bounds the values of a row, of a function's call and of a statement's parameters.
+	maxRowBytes = 64 << 20
+	// maxInstructions bounds a fork's statement, since SQLite looks at the limits only where a program jumps.
+	maxInstructions = 50_000
 )
 
 // Open makes a private copy of o.Image.
@@ -109,6 +117,8 @@ func (c *Conn) configure(vfsName string) error {
 	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_LENGTH, maxValueBytes)
 	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, maxPatternBytes)
 	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_ATTACHED, 0)
+	// A ready database may declare virtual tables, whose data the modules trust.
+	lib.Xsqlite3_drop_modules(c.tls, c.db, 0)
 	lib.Xsqlite3_set_authorizer(c.tls, c.db, functionPointer(authorize), 0)
 	lib.Xsqlite3_progress_handler(c.tls, c.db, stepsPerCheck, functionPointer(progress), 0)
 	for name, function := range c.options.Functions {
@@ -145,47 +155,46 @@ func (c *Conn) Image() []byte {
 func (c *Conn) InTransaction() bool { return lib.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
 
 // Error is a failure that the SQL or its values caused, and would cause again.
-type Error struct{ Message string }
+type Error struct {
+	Message string
+	// Line counts the lines of the SQL that come before the fault.
+	Line int
+	// InText says that the SQL is wrong whatever the rows.
+	InText bool
+}
 
 func (e *Error) Error() string { return e.Message }
 
 func (c *Conn) failure(code int32) error {
+	if c.stopped != nil {
+		return c.stopped
+	}
 	switch code & 0xff {
-	case lib.SQLITE_INTERRUPT:
-		if c.stopped != nil {
-			return c.stopped
-		}
 	case lib.SQLITE_NOMEM:
-		return &Error{fmt.Sprintf("the query needs over %d MiB of memory: narrow it", c.options.Limits.Memory>>20)}
+		return &Error{Message: fmt.Sprintf("the query is too long or needs over %d MiB of memory: narrow it", c.options.Limits.Memory>>20)}
 	case lib.SQLITE_FULL:
-		return &Error{fmt.Sprintf("the database may grow by at most %d MiB: write less", c.options.Growth>>20)}
+		return &Error{Message: fmt.Sprintf("the database may grow by at most %d MiB: write less", c.options.Growth>>20)}
 	case lib.SQLITE_AUTH:
-		return &Error{"not authorized: " + c.access.rule()}
+		return &Error{Message: "not authorized: " + c.access.rule()}
 	}
 	message := libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db))
 	if message == "not authorized" {
 		message += ": " + c.access.rule()
 	}
-	return &Error{message}
+	return &Error{Message: message}
 }
 
-func (c *Conn) begin(ctx context.Context, access Access) {
-	c.ctx, c.access, c.steps, c.allocated, c.stopped = ctx, access, 0, 0, nil
-	c.deadline = time.Now().Add(c.options.Limits.Watchdog)
-}
-
-func progress(tls *libc.TLS, _ uintptr) int32 {
-	c := connOf(tls)
-	c.steps += stepsPerCheck
-	switch limits := c.options.Limits; {
-	case c.ctx.Err() != nil:
-		c.stopped = c.ctx.Err()
-	case c.access != Trusted && c.steps > limits.Steps:
-		c.stopped = &Error{fmt.Sprintf("the query takes over %d million steps: narrow it or add an index", limits.Steps/1e6)}
-	case time.Now().After(c.deadline):
-		c.stopped = errors.New("the query ran for over " + limits.Watchdog.String() + ": narrow it or add an index")
-	default:
-		return 0
+// begin starts the count for a statement, and returns what ends it.
+func (c *Conn) begin(ctx context.Context, access Access) (end func()) {
+	c.ctx, c.access, c.steps, c.allocated, c.stopped, c.started = ctx, access, 0, 0, nil, time.Now()
+	instructions := int32(math.MaxInt32) // a schema may come with its rows, as one long INSERT
+	if access < Define {
+		instructions = maxInstructions
 	}
-	return 1
+	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_VDBE_OP, instructions)
+	return func() {
+		if access != Trusted {
+			c.used.time += time.Since(c.started)
+		}
+	}
 }

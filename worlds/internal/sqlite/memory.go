@@ -32,35 +32,42 @@ func init() {
 	system.size = functionAt[func(*libc.TLS, uintptr) int32](methods.FxSize)
 	methods.FxMalloc, methods.FxFree, methods.FxRealloc = functionPointer(malloc), functionPointer(free), functionPointer(realloc)
 	lib.Xsqlite3_config(tls, lib.SQLITE_CONFIG_MALLOC, libc.VaList(address+room, address))
+	meterBuiltins(tls)
 }
 
-func charge(tls *libc.TLS, bytes int32) bool {
+// resize charges for growing or shrinking a block, which is 0 if it is new.
+// Temporary tables and cached statements outlive a statement, so the total counts too.
+func resize(tls *libc.TLS, address uintptr, bytes int32, allocate func() uintptr) uintptr {
 	c := connOf(tls)
 	if c == nil {
-		return true
+		return allocate()
 	}
-	if bytes > 0 && c.allocated+int64(bytes) > c.options.Limits.Memory {
-		return false
+	before := int64(0)
+	if address != 0 {
+		before = int64(system.size(tls, address))
 	}
-	c.allocated += int64(bytes)
-	return true
-}
-
-func malloc(tls *libc.TLS, bytes int32) uintptr {
-	if !charge(tls, bytes) {
+	if growth, limit := int64(bytes)-before, c.options.Limits.Memory; growth > 0 && (c.allocated+growth > limit || c.held+growth > 2*limit) {
 		return 0
 	}
-	return system.malloc(tls, bytes)
+	if address = allocate(); address != 0 {
+		c.charge(int64(system.size(tls, address)) - before)
+	}
+	return address
 }
 
-func free(tls *libc.TLS, address uintptr) {
-	charge(tls, -system.size(tls, address))
-	system.free(tls, address)
+func (c *Conn) charge(bytes int64) { c.allocated, c.held = c.allocated+bytes, c.held+bytes }
+
+func malloc(tls *libc.TLS, bytes int32) uintptr {
+	return resize(tls, 0, bytes, func() uintptr { return system.malloc(tls, bytes) })
 }
 
 func realloc(tls *libc.TLS, address uintptr, bytes int32) uintptr {
-	if !charge(tls, bytes-system.size(tls, address)) {
-		return 0
+	return resize(tls, address, bytes, func() uintptr { return system.realloc(tls, address, bytes) })
+}
+
+func free(tls *libc.TLS, address uintptr) {
+	if c := connOf(tls); c != nil {
+		c.charge(-int64(system.size(tls, address)))
 	}
-	return system.realloc(tls, address, bytes)
+	system.free(tls, address)
 }

@@ -9,7 +9,14 @@ import (
 
 	"modernc.org/libc"
 	"modernc.org/libc/sys/types"
+	lib "modernc.org/sqlite/lib"
 )
+
+// builtinFunctions is the library's table of SQL functions, which it does not
+// export. If it is ever renamed, the tests of costly functions fail.
+//
+//go:linkname builtinFunctions modernc.org/sqlite/lib._sqlite3BuiltinFunctions
+var builtinFunctions lib.TFuncDefHash
 
 const pointerSize = unsafe.Sizeof(uintptr(0))
 
