@@ -17,6 +17,7 @@ func worldCommand() *cli.Command {
 			worldStatsCommand(),
 			worldDumpCommand(),
 			worldInitCommand(),
+			worldCheckCommand(),
 			worldSynthCommand(),
 		},
 	}
