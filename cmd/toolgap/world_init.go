@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/toolgap/toolgap/harness/scaffold"
@@ -43,7 +44,8 @@ func worldInit(c *cli.Context) error {
 	if c.Bool("json") {
 		return printJSON(c.App.Writer, made)
 	}
-	say(c.App.Writer, "Wrote %s. Tools: %d. Families: %d. Certified tasks: %d.\n", folder, made.Tools, len(made.Families), made.Tasks)
+	say(c.App.Writer, "Wrote %s: %s, and %s in %s.\n", folder,
+		english.Plural(made.Tools, "tool", ""), english.Plural(made.Tasks, "certified task", ""), english.Plural(len(made.Families), "family", "families"))
 	if made.Tasks == 0 {
 		say(c.App.Writer, "The data supports no starter family. Write one in %s, as docs/packs.md describes.", filepath.Join(folder, "families"))
 		return nil
