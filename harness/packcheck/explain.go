@@ -94,6 +94,9 @@ func (c *checker) blame(family *tasks.Family, task *harness.Task, failure error)
 		return problem
 	}
 	key := blamedKeys[slices.IndexFunc(blamedKeys, func(pair [2]string) bool { return strings.Contains(parts[0], pair[0]) })][1]
+	if len(parts) > 1 && strings.TrimSpace(parts[1]) == ");" {
+		key = "gather" // one of its expressions is unfinished, so the fault shows at the bracket that wraps it
+	}
 	problem.Line = yamlfile.KeyLine(text, key)
 	scripts := min(yamlfile.KeyLine(text, "gather"), yamlfile.KeyLine(text, "act")) - 1
 	sources := parts[1:]

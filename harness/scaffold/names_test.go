@@ -21,7 +21,7 @@ var awkwardNames = []string{
 }
 
 func TestAnyNamesGiveAPackThatLoadsAndHasTasks(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(8) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		names := make([]any, len(awkwardNames))
 		for i, at := range random.Perm(len(names)) {

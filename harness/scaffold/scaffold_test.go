@@ -188,8 +188,9 @@ func TestToolsStayWithinWhatProvidersTake(t *testing.T) {
 
 func TestASchemaCannotReachAnotherFile(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "outside.db")
-	initialise(t, scaffold.Options{From: source(t, "CREATE TABLE a (x); CREATE TABLE b (x); CREATE VIEW v AS SELECT 1; PRAGMA writable_schema=ON",
+	_, err := scaffold.Init(t.Context(), t.TempDir(), scaffold.Options{From: source(t, "CREATE TABLE a (x); CREATE TABLE b (x); CREATE VIEW v AS SELECT 1; PRAGMA writable_schema=ON",
 		"UPDATE sqlite_schema SET sql = sql || '; VACUUM INTO ''"+outside+"''' WHERE name <> 'a'")})
+	assert.ErrorContains(t, err, "malformed database schema")
 	assert.NoFileExists(t, outside)
 }
 
