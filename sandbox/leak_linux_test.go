@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -120,14 +121,14 @@ func TestAChildKilledFromOutsideIsNoScore(t *testing.T) {
 // BenchmarkRunawayOvershoot runs the whole corpus under a short wall-clock limit,
 // and reports the longest that any script outlived it, and the host's peak memory.
 func BenchmarkRunawayOvershoot(b *testing.B) {
-	limits := sandbox.Limits{Fuel: 1 << 50, Timeout: 200 * time.Millisecond, Memory: 128 << 20}
+	limits := sandbox.Limits{Fuel: 1 << 50, Timeout: 200 * time.Millisecond, Memory: 128 << 20, Flood: 1 << 20}
 	for _, engine := range sandbox.Engines() {
 		b.Run(string(engine), func(b *testing.B) {
 			need(b, engine)
 			var worst time.Duration
-			before := privateBytes(b)
+			debug.FreeOSMemory()
 			require.NoError(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
-			before = max(before, statusBytes(b, "VmHWM:"))
+			before := statusBytes(b, "VmHWM:")
 			for b.Loop() {
 				for _, script := range runaways(b, engine, filepath.Join(b.TempDir(), "absent")) {
 					session := open(b, sandbox.Config{Engine: engine, Limits: limits})
