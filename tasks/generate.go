@@ -212,11 +212,6 @@ func (g *generator) gold(ctx context.Context, parameters worlds.Parameters) (wor
 	return g.fork.Try(ctx, func() error { return g.fork.Exec(ctx, g.rule.Gold.Value, parameters) })
 }
 
-func spelling(diff worlds.Diff) string {
-	text, _ := json.Marshal(diff) // every value of a row has a JSON form
-	return string(text)
-}
-
 func (g *generator) everyClauseMatters(ctx context.Context, candidate worlds.Row, gold worlds.Diff) error {
 	for _, clause := range g.rule.Clauses {
 		parameters, err := g.decide(ctx, candidate, clause)

@@ -50,3 +50,10 @@ func TestAnUnfairFamilyYieldsNothingAndSaysWhy(t *testing.T) {
 		assert.ErrorContains(t, err, message)
 	}
 }
+
+func TestANearMissThatOnlyReordersNewRowsChangesNothing(t *testing.T) {
+	_, err := generate(t, 1, packtest.Edit{File: renew, Old: "[unreserved, before-today]", New: "[order]"}, packtest.Edit{File: renew, Old: "gold: ", New: `gold: |
+  INSERT INTO shelves (member_id, name, made_at) SELECT :me, value, 0 FROM json_each(iif(:miss = '', '["a", "b"]', '["b", "a"]'));
+  `})
+	assert.ErrorContains(t, err, "the clause order changes nothing")
+}
