@@ -47,7 +47,8 @@ func (q *Queue) Coordinate(ctx context.Context, run *study.Run) error {
 
 func (c *coordinator) start(ctx context.Context, text []byte, packs map[int][]byte) error {
 	// Other studies of this run are from a command that was killed and then changed.
-	if err := c.exec(ctx, `WITH gone AS (DELETE FROM toolgap.studies WHERE run = $1 AND id != $2 RETURNING id)
+	if err := c.exec(ctx, `WITH gone AS (DELETE FROM toolgap.studies WHERE run = $1 AND id != $2 RETURNING id),
+		queues AS (DELETE FROM toolgap.river_queue WHERE name IN (SELECT id FROM gone))
 		DELETE FROM toolgap.river_job WHERE queue IN (SELECT id FROM gone)`, c.address.run, c.address.study); err != nil {
 		return err
 	}

@@ -75,7 +75,11 @@ func Open(ctx context.Context, url, version string) (*Queue, error) {
 	return q, nil
 }
 
+// oneLine prefers the server's own answer to the list of ways in which it was dialled.
 func oneLine(err error) string {
+	if answer, answered := errors.AsType[*pgconn.PgError](err); answered {
+		err = answer
+	}
 	return strings.Join(strings.Fields(strings.Join(slices.Compact(strings.Split(err.Error(), "\n")), " ")), " ")
 }
 

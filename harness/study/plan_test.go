@@ -94,6 +94,7 @@ func TestAStudyFileIsCheckedByLine(t *testing.T) {
 		"trials: 1\ntrails: 2":                                   `:2: unknown key "trails": did you mean "trials"?`,
 		"models:\n  - model: openai/a\n    temprature: 1":        `:3: unknown key "temprature"`,
 		"models:\n  - openai/a\n  - gpt":                         `:3: model "gpt" is not PROVIDER/NAME`,
+		"trials: '4'":                                            ":1: expected a whole number, found `4` in quotes: remove them",
 		"trials: many":                                           ":1: expected a whole number",
 		"\nagents: [hastey]":                                     `:2: unknown agent "hastey"`,
 		"\nmodes: [plain, cod]":                                  `:2: unknown mode "cod"`,

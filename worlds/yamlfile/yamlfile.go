@@ -120,6 +120,9 @@ func inPlainWords(message string) string {
 		want = "a duration, such as 30s"
 	}
 	found := map[string]string{"seq": " a list", "map": " keys and values"}[parts[2]] + parts[3]
+	if _, err := strconv.ParseFloat(strings.Trim(parts[3], " `"), 64); err == nil && parts[2] == "str" {
+		found += " in quotes: remove them"
+	}
 	return fmt.Sprintf("%sexpected %s, found%s", parts[1], want, found)
 }
 
