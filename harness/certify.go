@@ -69,6 +69,8 @@ func (c *certifier) episode(ctx context.Context, mode string, engine sandbox.Eng
 	if err := play(e); err != nil {
 		return e.Abort(err), err
 	}
+	// A certificate is about the rows, so every episode of it tells the facts.
+	e.record.Transcript = append(e.record.Transcript, scoring.Turn{Text: strings.Join(c.Tell, "\n")})
 	record := e.Finish(scoring.Finished)
 	if record.Outcome == scoring.Errored {
 		return record, errors.New(record.Error)
@@ -78,8 +80,12 @@ func (c *certifier) episode(ctx context.Context, mode string, engine sandbox.Eng
 
 func (c *certifier) changesSomething(ctx context.Context) error {
 	record, err := c.episode(ctx, Plain, "", 1, func(*Episode) error { return nil })
-	if err == nil && record.Outcome == scoring.Passed {
+	switch {
+	case err != nil || record.Outcome != scoring.Passed:
+	case len(c.Tell) == 0:
 		return c.flaw("doing nothing passes: the gold diff is empty")
+	case c.Recording.Imported:
+		return c.flaw("doing nothing matches the database: only the facts told decide")
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -30,6 +31,8 @@ type Episode struct {
 	spent  bool
 	lost   time.Duration
 	ended  scoring.Ending
+
+	conversation
 }
 
 // ErrClosed is what an episode gives once it has been finished or aborted.
@@ -60,7 +63,7 @@ func Start(_ context.Context, task *Task, s Settings, trial int) (*Episode, erro
 		options.Code.Globals = map[string]json.RawMessage{"evidence": evidence}
 	}
 	e.dispatcher = task.In.Catalogue.Dispatcher(fork, options)
-	e.record.System = systemPrompt(task.In, s)
+	e.record.System = systemPrompt(task, s)
 	e.record.Instruction = task.Instruction + presentEvidence(evidence, s.Mode)
 	e.record.Tools = e.dispatcher.Specs()
 	return e, nil
@@ -81,6 +84,10 @@ func newRecord(task *Task, s Settings, trial int) *scoring.Episode {
 			Seed: task.In.Seed, Arm: s.Arm(""), Trial: trial,
 		},
 		WorldHash: task.In.Hash, Scale: task.In.Scale, Instruction: task.Instruction, Expected: task.Gold,
+		Scenario: task.Scenario, Tell: task.Tell,
+	}
+	for _, text := range task.Assertions {
+		record.Assertions = append(record.Assertions, scoring.Assertion{Text: text})
 	}
 	record.AllSettings, _ = json.Marshal(s) // Settings holds only plain values
 	if s.Mode != Plain {
@@ -93,7 +100,8 @@ func newRecord(task *Task, s Settings, trial int) *scoring.Episode {
 func (e *Episode) System() string { return e.record.System }
 
 // Instruction is the user's request, with the evidence in the arms that give it.
-func (e *Episode) Instruction() string { return e.record.Instruction }
+// In a conversation it is the user's first message.
+func (e *Episode) Instruction() string { return cmp.Or(e.opening, e.record.Instruction) }
 
 // Tools lists what the agent may call.
 func (e *Episode) Tools() []tools.Spec { return e.record.Tools }
@@ -101,7 +109,7 @@ func (e *Episode) Tools() []tools.Spec { return e.record.Tools }
 // Settings returns the episode's conditions.
 func (e *Episode) Settings() Settings { return e.settings }
 
-// Ended names the limit that the episode has run into, if any.
+// Ended names the limit that the episode has run into, if any. It is Finished once a conversation's user has left.
 func (e *Episode) Ended() scoring.Ending { return e.ended }
 
 // Act records one turn of the agent, and runs each of its calls in order. A call

@@ -12,7 +12,7 @@ func (e *Episode) Offer(solution.Pass) (solution.Offer, error) {
 	if certificate == nil {
 		return solution.Offer{}, errors.New("a scripted agent plays certified tasks: call Certify first")
 	}
-	offer := solution.Offer{Reference: e.task.Reference, Calls: certificate.Calls, Tools: e.task.In.Catalogue.Names(), Now: e.task.In.Clock}
+	offer := solution.Offer{Reference: e.task.Reference, Calls: certificate.Calls, Tools: e.task.In.Catalogue.Names(), Now: e.task.In.Clock, Tell: e.task.Tell}
 	if e.settings.Info == Evidence {
 		offer.Evidence = certificate.Evidence
 	}

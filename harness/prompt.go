@@ -14,11 +14,18 @@ const defaultAdvice = "Do all that the user asks, through the tools, and change 
 	"Nobody is there to answer a question or confirm, so decide from the request and the data. " +
 	"When you have finished, reply briefly without calling a tool."
 
+const conversationAdvice = "Help the user through the tools, within any policy below. " +
+	"Your text goes to the user, who answers when you end a turn without calling a tool. The user sees none of your calls or their results."
+
 // systemPrompt is the same in every arm.
-func systemPrompt(w *World, s Settings) string {
-	facts := fmt.Sprintf("You work in %s, on behalf of the signed-in user. It is now %s.",
-		cmp.Or(w.Description, w.Name), w.Clock.Format("Monday 2006-01-02 15:04:05"))
-	return strings.TrimSpace(facts + " " + cmp.Or(s.SystemPrompt, defaultAdvice) + "\n\n" + w.Policy())
+func systemPrompt(task *Task, s Settings) string {
+	w, role, advice := task.In, "on behalf of the signed-in user", defaultAdvice
+	if task.Scenario != "" {
+		role, advice = "in a chat with a user", conversationAdvice
+	}
+	facts := fmt.Sprintf("You work in %s, %s. It is now %s.",
+		cmp.Or(w.Description, w.Name), role, w.Clock.Format("Monday 2006-01-02 15:04:05"))
+	return strings.TrimSpace(facts + " " + cmp.Or(s.SystemPrompt, advice) + "\n\n" + w.Policy())
 }
 
 const evidenceIntroduction = "\n\nThe records that this request must be decided from have been fetched for you with the tools. " +

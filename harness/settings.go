@@ -39,6 +39,8 @@ type Settings struct {
 	MaxTurns int `json:"max_turns"`
 	// MaxCalls bounds the calls that reach the dispatcher, from scripts too.
 	MaxCalls int `json:"max_calls"`
+	// MaxMessages bounds the agent's messages to the user in a conversation.
+	MaxMessages int `json:"max_messages"`
 	// MaxTokens and Timeout bound the whole episode; 0 is no bound.
 	MaxTokens int64          `json:"max_tokens"`
 	Timeout   time.Duration  `json:"timeout"`
@@ -53,7 +55,7 @@ type Settings struct {
 // DefaultSettings gives plain mode with hidden information. A certificate shows
 // that its budgets are at least three times what the task's reference needs.
 func DefaultSettings() Settings {
-	return Settings{Mode: Plain, Info: Hidden, Engine: sandbox.Python, MaxTurns: 500, MaxCalls: 1500, Script: sandbox.DefaultLimits(), Parallel: true}
+	return Settings{Mode: Plain, Info: Hidden, Engine: sandbox.Python, MaxTurns: 500, MaxCalls: 1500, MaxMessages: 100, Script: sandbox.DefaultLimits(), Parallel: true}
 }
 
 // Arm names the arm in which an agent plays under these settings.
@@ -90,6 +92,7 @@ var settingTable = []setting{
 	{"page-size", "rows in a page of every tool; 0 keeps each tool's own", func(s *Settings) any { return &s.PageSize }, 0},
 	{"max-turns", "turns with calls in an episode", func(s *Settings) any { return &s.MaxTurns }, 1},
 	{"max-calls", "tool calls in an episode, from scripts too", func(s *Settings) any { return &s.MaxCalls }, 1},
+	{"max-messages", "messages to the user in a conversation", func(s *Settings) any { return &s.MaxMessages }, 1},
 	{"episode-tokens", "tokens in an episode, input and output of every request; 0 is no limit", func(s *Settings) any { return &s.MaxTokens }, 0},
 	{"episode-timeout", "wall clock for an episode, such as 20m; 0 is no limit", func(s *Settings) any { return &s.Timeout }, 0},
 	{"fuel", "fuel for a script, about 100 million a second", func(s *Settings) any { return &s.Script.Fuel }, 1},

@@ -18,6 +18,8 @@ const (
 	HitLimit Cause = "hit_limit"
 	// GaveUp refused the task or abandoned it.
 	GaveUp Cause = "gave_up"
+	// LeftUntold made the right changes, and did not tell the user a required fact.
+	LeftUntold Cause = "left_untold"
 	// ScriptError stopped on a script that failed, with the work unfinished.
 	ScriptError Cause = "script_error"
 	// NoWrite made no write that succeeded.
@@ -40,6 +42,7 @@ var causeWords = map[Cause]string{
 	Looped:         "looped on one call",
 	HitLimit:       "hit a limit",
 	GaveUp:         "refused or gave up",
+	LeftUntold:     "left a fact untold",
 	ScriptError:    "stopped on script error",
 	NoWrite:        "made no write",
 	ActedEarly:     "acted too early",
@@ -77,6 +80,8 @@ func causeOf(e *Episode) Cause {
 		return GaveUp
 	case e.Ending != Finished:
 		return HitLimit
+	case !missing && !extra && !wrong && len(e.Untold()) > 0:
+		return LeftUntold
 	case missing && len(calls) > 0 && calls[len(calls)-1].Failure == tools.ScriptFailed:
 		return ScriptError
 	case missing && e.Actual.Changes() == 0 && !slices.ContainsFunc(calls, wrote):

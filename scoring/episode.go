@@ -22,6 +22,10 @@ type Episode struct {
 	Transcript []Turn      `json:"transcript"`
 	Expected   worlds.Diff `json:"expected"`
 	Actual     worlds.Diff `json:"actual"`
+	// Scenario, Tell and Assertions come from the task, and the agent saw none of them.
+	Scenario   string      `json:"scenario,omitempty"`
+	Tell       []string    `json:"tell,omitempty"`
+	Assertions []Assertion `json:"assertions,omitempty"`
 	// Sight is set on failed episodes of tasks that name their target rows.
 	Sight *Sight `json:"sight,omitempty"`
 }

@@ -31,10 +31,15 @@ type Trace struct {
 }
 
 // Grade fills in the outcome and the counts of an episode from its Transcript,
-// Expected, Actual and Ending. Only an episode that finished can pass.
+// Expected, Actual, Tell and Ending. Only an episode that finished can pass.
 func Grade(e *Episode) {
 	verdict := Compare(e.Expected, e.Actual)
-	e.Passed, e.Outcome, e.Cause = new(verdict.Passed && e.Ending == Finished), Failed, ""
+	untold := len(e.Untold())
+	if len(e.Tell) > 0 {
+		e.Facts = &Facts{Required: len(e.Tell), Told: len(e.Tell) - untold}
+	}
+	e.CountAssertions()
+	e.Passed, e.Outcome, e.Cause = new(verdict.Passed && untold == 0 && e.Ending == Finished), Failed, ""
 	if *e.Passed {
 		e.Outcome = Passed
 	}

@@ -113,6 +113,10 @@ type Result struct {
 	Fuel      *int64   `json:"fuel"`
 	Seconds   *float64 `json:"seconds"`
 	Usage
+	// User, Facts and Judge are set where the task has a conversation, facts to tell, and assertions.
+	User  *User  `json:"user,omitempty"`
+	Facts *Facts `json:"facts,omitempty"`
+	Judge *Judge `json:"judge,omitempty"`
 	// Trace is nil where the calls are not known.
 	Trace *Trace `json:"trace,omitempty"`
 }

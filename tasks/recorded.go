@@ -23,6 +23,9 @@ type recordedTask struct {
 	Suite        string
 	Split        yamlfile.Text
 	Instruction  string
+	Scenario     string
+	Tell         []string
+	Assertions   []string
 	Me           yamlfile.JSON
 	Capabilities []yamlfile.Text
 	Origin       string
@@ -48,8 +51,13 @@ func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 		if !plainName.MatchString(r.ID.Value) {
 			problems = append(problems, f.problem(r.ID.Line, "id %q: give each task an id of letters, digits, - and _", r.ID.Value))
 		}
-		if strings.TrimSpace(r.Instruction) == "" && unreadable == nil {
-			problems = append(problems, f.problem(r.ID.Line, "the key instruction is missing: add it"))
+		if blank(r.Instruction) && blank(r.Scenario) && unreadable == nil {
+			problems = append(problems, f.problem(r.ID.Line, "the key instruction is missing: add it, or scenario for a conversation"))
+		} else if !blank(r.Instruction) && !blank(r.Scenario) {
+			problems = append(problems, f.problem(r.ID.Line, "it has both an instruction and a scenario: keep one"))
+		}
+		if slices.ContainsFunc(slices.Concat(r.Tell, r.Assertions), blank) {
+			problems = append(problems, f.problem(r.ID.Line, "an entry of tell or assertions is empty: remove it"))
 		}
 		// A task of no family stands alone, so that choosing it generates no other.
 		at := slices.IndexFunc(families, func(other *Family) bool {
@@ -65,11 +73,14 @@ func loadRecorded(p *worlds.Pack, file string) (families []*Family, err error) {
 	return families, errors.Join(problems...)
 }
 
+func blank(text string) bool { return strings.Trim(text, ", \t\r\n") == "" }
+
 // replay makes each task's gold diff by running its calls.
 func (f *Family) replay(ctx context.Context, w *worlds.World, catalogue *tools.Catalogue, n int) (tasks []*Task, err error) {
 	for i, r := range f.recorded[:n] {
 		task := &Task{
 			ID: f.IDs[i], World: w.Name, Family: f.Name, Capabilities: values(r.Capabilities), Instruction: strings.TrimSpace(r.Instruction),
+			Scenario: strings.TrimSpace(r.Scenario), Tell: r.Tell, Assertions: r.Assertions,
 			Actor: worlds.Row{nil}, Recording: &Recording{Origin: r.Origin, Imported: r.Imported, Calls: []Step{}},
 		}
 		if r.Me.Value != nil {

@@ -32,6 +32,13 @@ type Task struct {
 	// LeavesAlone says that a part of the job is already done or forbidden.
 	LeavesAlone bool `json:"leaves_alone,omitempty"`
 
+	// Scenario, in place of an instruction, makes the task a conversation. Only the model that plays the user may see it.
+	Scenario string `json:"scenario,omitempty"`
+	// Tell lists facts that the agent must tell the user in order to pass.
+	Tell []string `json:"tell,omitempty"`
+	// Assertions are for a model to judge, and do not bear on passing.
+	Assertions []string `json:"assertions,omitempty"`
+
 	// A task has either a Reference or a Recording.
 	Reference *Reference `json:"reference,omitempty"`
 	Recording *Recording `json:"recording,omitempty"`

@@ -28,8 +28,10 @@ const (
 type parameter struct {
 	name     string
 	required bool
-	text     json.RawMessage
-	schema   *jsonschema.Resolved
+	// strict refuses an array or object that was encoded as a string.
+	strict bool
+	text   json.RawMessage
+	schema *jsonschema.Resolved
 }
 
 // reference ignores case, as the JSON decoder does.
@@ -73,7 +75,7 @@ func (c *compiler) parameters() (parameters []parameter) {
 		if err != nil {
 			c.complain(entry.Line, "the schema of %s: %w", entry.Key, err)
 		}
-		p.name = entry.Key
+		p.name, p.strict = entry.Key, c.Strict
 		parameters, names = append(parameters, p), append(names, entry.Key)
 	}
 	for _, name := range c.Required {
@@ -159,7 +161,7 @@ func (p parameter) value(text []byte) (any, error) {
 			return nil, nil
 		}
 	}
-	if schema.Type == "array" || schema.Type == "object" {
+	if !p.strict && (schema.Type == "array" || schema.Type == "object") {
 		text = unwrap(text)
 	}
 	var value any

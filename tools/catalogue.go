@@ -32,6 +32,7 @@ type definition struct {
 	Description            string
 	Parameters             yamlfile.Map[yamlfile.JSON]
 	Required               []yamlfile.Text
+	Strict                 bool
 	Steps                  []step
 	Page, Rows, Row, Value yamlfile.Text
 	PageSize               int `yaml:"page_size"`

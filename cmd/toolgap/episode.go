@@ -43,6 +43,12 @@ func episodeCommand() *cli.Command {
 				Action: episodeCall,
 			},
 			{
+				Name: "say", Usage: "send a message to the user of a conversation, and print the answer", ArgsUsage: "ID TEXT",
+				Description: examples("toolgap episode say ID 'Which order is it about?'", "toolgap episode say ID - < message.txt"),
+				Flags:       clientFlags(),
+				Action:      episodeSay,
+			},
+			{
 				Name: "finish", Usage: "end an episode and print its verdict", ArgsUsage: "ID",
 				Description: examples("toolgap episode finish ID", "toolgap episode finish ID --message 'Removed 12 songs.' --json"),
 				Flags:       clientFlags(&cli.StringFlag{Name: "message", Usage: "the agent's closing `TEXT`"}),
@@ -75,6 +81,9 @@ func episodeStart(c *cli.Context) (err error) {
 	if started.Engine != "" {
 		say(w, "Run a script with: toolgap episode call %s exec_code --code FILE (- is standard input)", started.ID)
 	}
+	if started.Conversation {
+		say(w, "Talk to the user with: toolgap episode say %s 'TEXT' (finish once the user has left)", started.ID)
+	}
 	say(w, "\nThe user's request:\n%s", started.Instruction)
 	return nil
 }
@@ -96,13 +105,30 @@ func episodeCall(c *cli.Context) (err error) {
 		}
 	}
 	result, err := client(c).Call(c.Context, id, name, arguments)
+	return printAnswer(c, result, result.Content, err)
+}
+
+func episodeSay(c *cli.Context) (err error) {
+	message := c.Args().Get(1)
+	if c.NArg() != 2 {
+		return wrongCall(c, "give an episode's id, and the message as one quoted argument")
+	} else if message == "-" {
+		if message, err = readScript(c, "-"); err != nil {
+			return err
+		}
+	}
+	result, err := client(c).Say(c.Context, c.Args().First(), message)
+	return printAnswer(c, result, result.Spoken(), err)
+}
+
+func printAnswer(c *cli.Context, result server.CallResult, text string, err error) error {
 	switch {
 	case err != nil:
 		return err
 	case c.Bool("json"):
 		err = printJSON(c.App.Writer, result)
 	default:
-		say(c.App.Writer, "%s", strings.TrimSuffix(result.Content, "\n"))
+		say(c.App.Writer, "%s", strings.TrimSuffix(text, "\n"))
 	}
 	if err == nil && result.IsError {
 		return errReported

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/harness/study"
+	"github.com/toolgap/toolgap/harness/tau2"
 	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
@@ -16,7 +18,7 @@ func regradeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "regrade", Usage: "replay a run's calls and scripts with no model, and report what comes out differently", ArgsUsage: "RUN",
 		Description: "The run file is left as it is. The exit status is 1 if anything differs.\n\n" +
-			examples("toolgap regrade first.run", "toolgap regrade shop.run --world ./shop"),
+			examples("toolgap regrade first.run", "toolgap regrade shop.run --world ./shop", "toolgap regrade tau2-results.json --world ./retail"),
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "world", Usage: "a pack's `FOLDER`, in place of the run's world of the same name"},
 			jsonFlag(),
@@ -31,6 +33,11 @@ func regrade(c *cli.Context) error {
 		return err
 	}
 	file, err := runfile.Open(path)
+	if errors.Is(err, runfile.ErrNotRunFile) {
+		if err := regradeTau2(c, path); !errors.Is(err, tau2.ErrNotResults) {
+			return err
+		}
+	}
 	if err != nil {
 		return badinput.Errorf("%w", err)
 	}
@@ -46,8 +53,29 @@ func regrade(c *cli.Context) error {
 	if done(); err != nil {
 		return err
 	}
+	return reportRegraded(c, regraded, regraded)
+}
+
+func regradeTau2(c *cli.Context, path string) error {
+	r, err := tau2.Regrade(c.Context, path, list(c, "world"))
+	if err != nil {
+		return err
+	}
+	if err = reportRegraded(c, &r.Regraded, r); c.Bool("json") {
+		return err
+	}
+	say(c.App.Writer, "As τ² recorded: db_match on %d of %d conversations, the reply to %d of %d successful calls, and an error on %d of %d failed ones.",
+		r.Databases.Same, r.Databases.Of, r.Replies.Same, r.Replies.Of, r.Failures.Same, r.Failures.Of)
+	if r.Reassigned > 0 {
+		say(c.App.Writer, "The task_id of %s does not fit the checks recorded with it; each was replayed on the task that does.", counted(r.Reassigned, "simulation", "simulations"))
+	}
+	return err
+}
+
+// reportRegraded prints whole as JSON, or else regraded as text.
+func reportRegraded(c *cli.Context, regraded *study.Regraded, whole any) (err error) {
 	if c.Bool("json") {
-		err = printJSON(c.App.Writer, regraded)
+		err = printJSON(c.App.Writer, whole)
 	} else {
 		printRegraded(c.App.Writer, regraded)
 	}

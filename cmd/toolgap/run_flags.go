@@ -38,7 +38,8 @@ func studyFlags(base study.Study) []cli.Flag {
 			jsonFlag()),
 		inCategory("2. Tasks", selectionFlags()...),
 		inCategory("3. Models (write MODEL=VALUE to set one of several)", allModelFlags()...),
-		inCategory("4. Episodes", settingFlags(episodeSettings()...)...))
+		inCategory("4. Episodes", settingFlags(episodeSettings()...)...),
+		inCategory("5. Conversations", castFlags()...))
 }
 
 func modelFlags(names ...string) (flags []cli.Flag) {
@@ -107,6 +108,10 @@ func readPlayers(c *cli.Context, s *study.Study) error {
 }
 
 func readModelSettings(c *cli.Context, s *study.Study) error {
+	// First, so that a user with an endpoint of its own is not handed the players' key.
+	if err := readCast(c, &s.Cast); err != nil {
+		return err
+	}
 	if c.IsSet("prices") {
 		if err := s.LoadPrices(c.String("prices")); err != nil {
 			return err
@@ -119,7 +124,8 @@ func readModelSettings(c *cli.Context, s *study.Study) error {
 			}
 		}
 	}
-	return nil
+	// And last, so that its own flags win.
+	return readCast(c, &s.Cast)
 }
 
 func readArms(c *cli.Context, s *study.Study) error {

@@ -21,10 +21,10 @@ func tokenFlag(usage string) cli.Flag {
 }
 
 func recordingFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{Name: "out", Usage: "record episodes in this `RUN` file"},
 		&cli.StringFlag{Name: "agent", Usage: "the agent's `NAME` in reports", DefaultText: "outside"},
-	}
+	}, castFlags()...)
 }
 
 func serveCommand() *cli.Command {
@@ -66,6 +66,9 @@ func serve(c *cli.Context) error {
 func withServer(c *cli.Context, chosen harness.Selection, use func(s *server.Server, tasks int) error) (err error) {
 	config := server.Config{Modes: list(c, "mode"), Infos: list(c, "info"), Agent: c.String("agent"), MaxLive: c.Int("max-episodes"), Idle: c.Duration("idle"), Log: c.App.ErrWriter}
 	if config.Settings, err = settings(c, harness.DefaultSettings(), servedSettings...); err != nil {
+		return err
+	}
+	if err := readCast(c, &config.Cast); err != nil {
 		return err
 	}
 	if path := c.String("out"); path != "" {

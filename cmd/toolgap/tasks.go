@@ -35,14 +35,26 @@ type taskLine struct {
 	Hash         string   `json:"hash"`
 	Recorded     bool     `json:"recorded,omitempty"`
 	Origin       string   `json:"origin,omitempty"`
+	Scenario     string   `json:"scenario,omitempty"`
+	Tell         []string `json:"tell,omitempty"`
+	Assertions   []string `json:"assertions,omitempty"`
 }
 
 func describeTask(task *harness.Task) taskLine {
-	line := taskLine{task.ID, task.World, task.Family, task.Capabilities, task.Instruction, task.Gold.Changes(), task.Hash, task.Recording != nil, ""}
+	line := taskLine{task.ID, task.World, task.Family, task.Capabilities, task.Instruction, task.Gold.Changes(), task.Hash, task.Recording != nil, "",
+		task.Scenario, task.Tell, task.Assertions}
 	if line.Recorded {
 		line.Origin = task.Recording.Origin
 	}
 	return line
+}
+
+// request is the instruction, or what stands in its place.
+func (line taskLine) request() string {
+	if line.Scenario != "" {
+		return "Scenario, for the user only: " + line.Scenario
+	}
+	return line.Instruction
 }
 
 func tasksListCommand() *cli.Command {
@@ -65,7 +77,7 @@ func tasksListCommand() *cli.Command {
 			return table(c.App.Writer, func(w io.Writer) {
 				say(w, "task\tchanges\tinstruction")
 				for _, line := range lines {
-					say(w, "%s\t%d\t%s", line.ID, line.Changes, strings.Join(strings.Fields(line.Instruction), " "))
+					say(w, "%s\t%d\t%s", line.ID, line.Changes, strings.Join(strings.Fields(line.request()), " "))
 				}
 			})
 		},
@@ -101,7 +113,13 @@ func tasksShow(c *cli.Context) error {
 			Gold     []scoring.Change `json:"gold"`
 		}{describeTask(task), task.Certificate.Calls, scoring.Changes(task.Gold)})
 	}
-	say(w, "%s (%s)\n\n%s\n", task.ID, strings.Join(task.Capabilities, ", "), task.Instruction)
+	say(w, "%s (%s)\n\n%s\n", task.ID, strings.Join(task.Capabilities, ", "), describeTask(task).request())
+	for _, fact := range task.Tell {
+		say(w, "Must be told to the user: %s\n", fact)
+	}
+	for _, assertion := range task.Assertions {
+		say(w, "For a judge: %s\n", assertion)
+	}
 	if task.Recording != nil {
 		say(w, "A recorded task, with no evidence and a weaker certificate. %s\n", task.Recording.Origin)
 	}

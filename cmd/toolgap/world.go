@@ -18,6 +18,7 @@ func worldCommand() *cli.Command {
 			worldDumpCommand(),
 			worldInitCommand(),
 			worldCheckCommand(),
+			worldImportTau2Command(),
 			worldSynthCommand(),
 		},
 	}

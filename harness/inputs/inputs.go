@@ -31,7 +31,7 @@ type origin struct {
 	at    int
 }
 
-// Open reads run files, CSV and JSON Lines, telling them apart by content. The
+// Open reads run files, CSV, JSON Lines and τ²'s results, telling them apart by content. The
 // path - is standard input.
 func Open(paths ...string) (*Set, error) {
 	s := &Set{}

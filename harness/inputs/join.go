@@ -24,7 +24,7 @@ func (s *Set) join() {
 	s.options.Planned = map[string]int{}
 	copies, pooled, total := 0, 0, 0
 	for _, in := range s.inputs {
-		total += len(in.results)
+		total, s.options.Notes = total+len(in.results), append(s.options.Notes, in.notes...)
 	}
 	s.Results = make([]scoring.Result, 0, total)
 	for _, in := range s.inputs {

@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/toolgap/toolgap/harness/internal/tau2file"
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/scoring/records"
+	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
 // mostBytes bounds a text file, which is read whole. It holds about 700,000 exported episodes.
@@ -24,6 +26,8 @@ type input struct {
 	// episode gives the record of results[i]. It is nil where there are no transcripts.
 	episode func(i int) (*scoring.Episode, error)
 	close   func() error
+	// notes are what a report on it must say.
+	notes []string
 }
 
 // open is the one place that knows the kinds of input.
@@ -74,6 +78,9 @@ func fromText(name string, file fs.File) (*input, error) {
 	}
 	if len(data) > mostBytes {
 		return nil, tooLarge
+	}
+	if text := yamlfile.Normalize(data); tau2file.IsResults(text) {
+		return fromTau2(name, text)
 	}
 	results, err := records.Read(name, data)
 	return &input{name: name, results: results}, err

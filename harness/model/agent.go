@@ -9,7 +9,7 @@ import (
 )
 
 // Agent lets a model play episodes: it runs the calls of each turn, and ends
-// at the first turn that makes none.
+// at the first turn that makes none, or in a conversation when the user does.
 type Agent struct{ Client *Client }
 
 // Play implements harness.Agent.
@@ -37,6 +37,12 @@ func (a Agent) Play(ctx context.Context, e *harness.Episode) (scoring.Ending, er
 			return "", err
 		case e.Ended() != "":
 			return e.Ended(), nil
+		case reply.Ending == scoring.Finished && e.Converses():
+			answer, err := e.Listen(ctx)
+			if err != nil || e.Ended() != "" {
+				return e.Ended(), err
+			}
+			conversation.Say(answer)
 		case reply.Ending != "":
 			return reply.Ending, nil
 		case len(calls) == 0:

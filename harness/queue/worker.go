@@ -46,7 +46,7 @@ func (w Worker) adapt(s *study.Study) error {
 	for _, name := range slices.Sorted(maps.Keys(w.Settings)) {
 		for _, text := range w.Settings[name] {
 			target, _ := study.Target(text)
-			if !slices.ContainsFunc(s.Models, func(c model.Config) bool { return target == "" || target == c.Model }) {
+			if !slices.ContainsFunc(s.AllModels(), func(c model.Config) bool { return target == "" && len(s.Models) > 0 || target == c.Model }) {
 				continue
 			}
 			if err := s.SetModels(name, text); err != nil {

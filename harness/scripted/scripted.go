@@ -7,6 +7,7 @@ package scripted
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/internal/solution"
@@ -66,20 +67,22 @@ func (a agent) canPlay(known *tasks.Reference, s harness.Settings) bool {
 }
 
 func (a agent) Play(ctx context.Context, e *harness.Episode) (scoring.Ending, error) {
+	closing := []string{"Finished."}
 	if a != noop {
-		if err := a.solve(ctx, e); err != nil {
+		offer, err := e.Offer(solution.Pass{})
+		if err == nil {
+			err = a.solve(ctx, e, offer)
+		}
+		if err != nil {
 			return "", err
 		}
+		closing = append(closing, offer.Tell...)
 	}
-	_, err := e.Act(ctx, scoring.Turn{Text: "Finished."})
+	_, err := e.Act(ctx, scoring.Turn{Text: strings.Join(closing, "\n")})
 	return scoring.Finished, err
 }
 
-func (a agent) solve(ctx context.Context, e *harness.Episode) error {
-	offer, err := e.Offer(solution.Pass{})
-	if err != nil {
-		return err
-	}
+func (a agent) solve(ctx context.Context, e *harness.Episode, offer solution.Offer) error {
 	if !a.canPlay(offer.Reference, e.Settings()) {
 		return badinput.Errorf("%s has no script for this task on this engine: use --engine goja", a)
 	}
@@ -103,7 +106,7 @@ func (a agent) solve(ctx context.Context, e *harness.Episode) error {
 	}
 	driver := solution.NewDriver(offer.Tools)
 	defer driver.Close()
-	_, err = driver.Follow(ctx, plan, offer.Evidence, e.Call)
+	_, err := driver.Follow(ctx, plan, offer.Evidence, e.Call)
 	return err
 }
 

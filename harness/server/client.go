@@ -30,9 +30,14 @@ func (c Client) Call(ctx context.Context, id, name, arguments string) (CallResul
 	return post[CallResult](ctx, c, "/"+url.PathEscape(id)+"/calls", map[string]string{"name": name, "arguments": arguments})
 }
 
+// Say sends a message to the user of a conversation, and returns the answer.
+func (c Client) Say(ctx context.Context, id, message string) (CallResult, error) {
+	return post[CallResult](ctx, c, "/"+url.PathEscape(id)+"/messages", messageRequest{message})
+}
+
 // Finish ends an episode with an optional closing message, and returns its verdict.
 func (c Client) Finish(ctx context.Context, id, message string) (Verdict, error) {
-	return post[Verdict](ctx, c, "/"+url.PathEscape(id)+"/finish", finishRequest{message})
+	return post[Verdict](ctx, c, "/"+url.PathEscape(id)+"/finish", messageRequest{message})
 }
 
 func post[Answer any](ctx context.Context, c Client, path string, body any) (answer Answer, err error) {

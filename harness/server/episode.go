@@ -10,6 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/runfile"
+	"github.com/toolgap/toolgap/harness/study"
 	"github.com/toolgap/toolgap/scoring"
 )
 
@@ -22,7 +24,7 @@ const (
 // liveEpisode serialises the requests on one episode, and records it exactly once.
 type liveEpisode struct {
 	server  *Server
-	agent   string
+	slot    runfile.Slot
 	waiting atomic.Int32
 
 	mu sync.Mutex
@@ -76,7 +78,7 @@ func (e *liveEpisode) use(size int, request func(*harness.Episode) error) error 
 func (e *liveEpisode) call(name, arguments string) (result CallResult, err error) {
 	err = e.use(len(name)+len(arguments), func(episode *harness.Episode) error {
 		if ended := episode.Ended(); ended != "" {
-			result = CallResult{fmt.Sprintf("Error: the episode has ended (%s): finish it", ended), true, ended}
+			result = tooLate(ended)
 			return nil
 		}
 		call, err := episode.Call(e.server.ctx, name, arguments)
@@ -84,6 +86,10 @@ func (e *liveEpisode) call(name, arguments string) (result CallResult, err error
 		return err
 	})
 	return result, err
+}
+
+func tooLate(ended scoring.Ending) CallResult {
+	return CallResult{fmt.Sprintf("Error: the episode has ended (%s): finish it", ended), true, ended}
 }
 
 // finish grades the episode the first time, and returns only once its record is saved.
@@ -103,7 +109,10 @@ func (e *liveEpisode) finish(ending scoring.Ending, message string) (Verdict, er
 }
 
 func (e *liveEpisode) conclude(record *scoring.Episode) {
-	record.Model, record.Outside = e.agent, true
+	record.Model, record.Outside = e.slot.Arm.Model, true
+	if err := e.server.cast.Judge(study.InSlot(e.server.ctx, e.slot), record); err != nil {
+		e.server.log.Print(err)
+	}
 	e.verdict = Verdict{record.Passed, record.Outcome, record.Ending, record.Turns, record.ModelCalls, record.ToolCalls}
 	e.expiry.Stop()
 	e.stopWatching()

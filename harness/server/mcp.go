@@ -17,6 +17,8 @@ import (
 const (
 	taskTool   = "toolgap_task"
 	finishTool = "toolgap_finish"
+	// sayTool is offered only in conversations.
+	sayTool = "toolgap_say"
 )
 
 type calledName struct{}
@@ -29,6 +31,10 @@ func (e *liveEpisode) mcpServer() *mcp.Server {
 		return e.mcp
 	}
 	brief := e.System + "\n\nWhen you have finished, call " + finishTool + ". The user's request:\n\n" + e.Instruction
+	if e.Conversation {
+		brief = e.System + "\n\nHere your text reaches the user only through " + sayTool + ", which gives the answer. When the user has left, call " +
+			finishTool + ". The user's first message:\n\n" + e.Instruction
+	}
 	if e.episode == nil {
 		brief = "The episode is over."
 	}
@@ -49,6 +55,10 @@ func (e *liveEpisode) mcpServer() *mcp.Server {
 		InputSchema: json.RawMessage(`{"type":"object","properties":{}}`)}, handle)
 	server.AddTool(&mcp.Tool{Name: finishTool, Description: "Say that the request is done. No call works after this.",
 		InputSchema: json.RawMessage(`{"type":"object","properties":{"message":{"type":"string","description":"Your closing reply."}}}`)}, handle)
+	if e.Conversation {
+		server.AddTool(&mcp.Tool{Name: sayTool, Description: "Send a message to the user, and get the answer.",
+			InputSchema: json.RawMessage(`{"type":"object","properties":{"message":{"type":"string"}},"required":["message"]}`)}, handle)
+	}
 	server.AddReceivingMiddleware(routeEveryName)
 	if e.episode != nil {
 		e.mcp = server
@@ -71,8 +81,14 @@ func (e *liveEpisode) mcpCall(name string, arguments json.RawMessage, brief stri
 	switch name {
 	case taskTool:
 		return CallResult{Content: brief}, nil
+	case sayTool:
+		var request messageRequest
+		_ = json.Unmarshal(arguments, &request) // a malformed message is refused as an empty one
+		result, err := e.say(request.Message)
+		result.Content = result.Spoken()
+		return result, err
 	case finishTool:
-		var request finishRequest
+		var request messageRequest
 		_ = json.Unmarshal(arguments, &request) // a malformed message must not keep an agent from finishing
 		verdict, err := e.finish(scoring.Finished, request.Message)
 		text, _ := json.Marshal(verdict) // it holds only plain values

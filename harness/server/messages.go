@@ -27,6 +27,8 @@ type Started struct {
 	System      string       `json:"system"`
 	Instruction string       `json:"instruction"`
 	Tools       []tools.Spec `json:"tools"`
+	// Conversation says that a user answers messages. Instruction is then the user's first.
+	Conversation bool `json:"conversation,omitempty"`
 }
 
 // callRequest's arguments are an object, or the text that a model wrote for one.
@@ -35,15 +37,15 @@ type callRequest struct {
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 }
 
-// CallResult is the answer to a call.
+// CallResult is the answer to a call, or to a message.
 type CallResult struct {
 	Content string `json:"content"`
 	IsError bool   `json:"is_error"`
-	// Ended names the limit that the episode has run into: only finish is left.
+	// Ended names the limit that the episode has run into, or is "finished" once the user has left: only finish is left.
 	Ended scoring.Ending `json:"ended,omitempty"`
 }
 
-type finishRequest struct {
+type messageRequest struct {
 	Message string `json:"message,omitempty"`
 }
 

@@ -18,7 +18,7 @@ paths:
           description: >-
             400 a bad request; 401 a missing token; 403 a foreign Host or Origin; 404 an unknown task, episode or route;
             409 the episode is over, or the run file holds other conditions; 413 too large; 429 too many live episodes or
-            waiting calls; 500 and 503 the server's own failure.
+            waiting calls; 500 and 503 the server's own failure; 502 the user's model failed, and the episode has no score.
           content:
             application/json:
               schema: {type: object, required: [error], properties: {error: {type: string}}}
@@ -88,7 +88,8 @@ paths:
                   info: *info
                   engine: *engine
                   system: {type: string, description: "The system prompt, with the world's date, which many tasks need."}
-                  instruction: {type: string}
+                  instruction: {type: string, description: "The request, or in a conversation the user's first message."}
+                  conversation: {type: boolean, description: True if a user answers messages.}
                   tools:
                     type: array
                     items:
@@ -119,13 +120,29 @@ paths:
           description: The tool's answer, a failed call's too.
           content:
             application/json:
-              schema:
+              schema: &answer
                 type: object
                 required: [content, is_error]
                 properties:
                   content: {type: string}
                   is_error: {type: boolean}
-                  ended: {type: string, description: The limit that the episode has run into. Only finish is left.}
+                  ended: {type: string, description: "The limit that the episode has run into, or finished once the user has left. Only finish is left."}
+        default: *refused
+  /v1/episodes/{id}/messages:
+    parameters: *id
+    post:
+      summary: Send a message to the user of a conversation, which is one turn.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [message], additionalProperties: false, properties: {message: {type: string, minLength: 1}}}
+      responses:
+        "200":
+          description: The user's answer.
+          content:
+            application/json:
+              schema: *answer
         default: *refused
   /v1/episodes/{id}/finish:
     parameters: *id

@@ -35,7 +35,7 @@ func conforms(t *testing.T, described gjson.Result, text string) {
 }
 
 func TestTheOpenAPIDocumentIsTrue(t *testing.T) {
-	f := serve(t, Config{}, Access{})
+	f, _ := serveTalk(t, patron)
 	_, document := f.send(http.MethodGet, "/openapi.json", "")
 	operations := map[string]gjson.Result{}
 	for path, methods := range gjson.Get(document, "paths").Map() {
@@ -47,12 +47,14 @@ func TestTheOpenAPIDocumentIsTrue(t *testing.T) {
 	}
 	assert.ElementsMatch(t, append(slices.Collect(maps.Keys(f.routes())), "POST "+mcpRoute), slices.Collect(maps.Keys(operations)))
 
-	id, untried := f.open(StartRequest{Task: renewTask}), maps.Clone(operations)
+	id, untried := f.open(StartRequest{Task: talkTask}), maps.Clone(operations)
 	for _, c := range []struct{ route, body, response string }{
 		{"GET /healthz", "", "200"},
 		{"GET /openapi.json", "", "200"},
 		{"GET /v1/tasks", "", "200"},
 		{"POST /v1/episodes", `{"task": "` + renewTask + `", "mode": "code", "info": "evidence", "engine": "goja", "agent": "a"}`, "200"},
+		{"POST /v1/episodes", `{"task": "` + talkTask + `"}`, "200"},
+		{"POST /v1/episodes/{id}/messages", `{"message": "Which name?"}`, "200"},
 		{"POST /v1/episodes", `{"task": "none"}`, "default"},
 		{"POST /v1/episodes/{id}/calls", `{"name": "list_loans", "arguments": {"page": 1}}`, "200"},
 		{"POST /v1/episodes/{id}/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`, "200"},

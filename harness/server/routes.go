@@ -54,7 +54,10 @@ func (s *Server) routes() map[string]answer {
 			}
 			return e.call(request.Name, arguments)
 		}),
-		"POST /v1/episodes/{id}/finish": onEpisode(s, func(e *liveEpisode, request finishRequest) (any, error) {
+		"POST /v1/episodes/{id}/messages": onEpisode(s, func(e *liveEpisode, request messageRequest) (any, error) {
+			return e.say(request.Message)
+		}),
+		"POST /v1/episodes/{id}/finish": onEpisode(s, func(e *liveEpisode, request messageRequest) (any, error) {
 			return e.finish(scoring.Finished, request.Message)
 		}),
 	}

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/cast"
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/harness/study"
 	"github.com/toolgap/toolgap/scoring"
@@ -43,6 +44,8 @@ type Config struct {
 	Modes, Infos []string
 	// Agent, if set, is the name of every episode's agent; otherwise each start may give one.
 	Agent string
+	// Cast names the models that play the user and judge assertions.
+	Cast cast.Config
 	// Run, if set, records every episode.
 	Run *runfile.File
 	// MaxLive bounds the episodes in play.
@@ -57,6 +60,7 @@ type Config struct {
 type Server struct {
 	config Config
 	log    *log.Logger
+	cast   cast.Cast
 	tasks  map[string]*offeredTask
 	// ctx outlives requests: if hanging up cancelled a call, an agent could void an episode that it was losing.
 	ctx    context.Context
@@ -98,7 +102,16 @@ func New(c Config) (*Server, error) {
 			return nil, err
 		}
 	}
+	for _, task := range c.Tasks {
+		if err := c.Cast.Check(task); err != nil {
+			return nil, err
+		}
+	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
+	if err := s.connectCast(); err != nil {
+		s.cancel()
+		return nil, err
+	}
 	for _, task := range c.Tasks {
 		s.tasks[task.ID] = &offeredTask{task, sync.OnceValue(func() error { return harness.Certify(s.ctx, []*harness.Task{task}, nil) })}
 	}
@@ -226,17 +239,19 @@ func (s *Server) begin(task *offeredTask, agent string, settings harness.Setting
 	if err != nil {
 		return nil, err
 	}
-	return &liveEpisode{server: s, agent: agent, episode: episode, lastUsed: time.Now(), Started: Started{
+	slot := runfile.Slot{Arm: arm, Task: task.ID, Trial: trial}
+	if err := s.meetUser(episode, slot); err != nil {
+		return nil, err
+	}
+	return &liveEpisode{server: s, slot: slot, episode: episode, lastUsed: time.Now(), Started: Started{
 		ID: rand.Text(), Task: task.ID, Trial: trial, Mode: arm.Mode, Info: arm.Info, Engine: arm.Engine,
-		System: episode.System(), Instruction: episode.Instruction(), Tools: episode.Tools(),
+		System: episode.System(), Instruction: episode.Instruction(), Tools: episode.Tools(), Conversation: episode.Converses(),
 	}}, nil
 }
 
 func (s *Server) nextTrial(task *harness.Task, arm scoring.Arm, settings harness.Settings) (int, error) {
 	if s.config.Run != nil {
-		conditions := study.Conditions(settings)
-		conditions["played"] = "from outside"
-		return s.config.Run.Start(runfile.Arm{Arm: arm, Conditions: conditions}, study.TaskRecord(task))
+		return s.config.Run.Start(runfile.Arm{Arm: arm, Conditions: s.armConditions(settings)}, study.TaskRecord(task))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/cast"
 	"github.com/toolgap/toolgap/harness/model"
 	"github.com/toolgap/toolgap/sandbox"
 	"github.com/toolgap/toolgap/scoring"
@@ -21,6 +22,7 @@ type Arm struct {
 	Label scoring.Arm
 	// Config is nil for a scripted agent.
 	Config   *model.Config
+	Cast     cast.Config
 	Settings harness.Settings
 }
 
@@ -62,6 +64,7 @@ func Conditions(s harness.Settings) map[string]string {
 // Conditions gives all that must stay the same for the arm's episodes to be pooled.
 func (a Arm) Conditions() map[string]string {
 	conditions := Conditions(a.Settings)
+	maps.Copy(conditions, a.Cast.Conditions())
 	if a.Config != nil {
 		maps.Copy(conditions, a.Config.Conditions())
 	}
@@ -119,7 +122,7 @@ func (s Study) arms() (arms []Arm, err error) {
 }
 
 func (s Study) player(name string, config *model.Config, engine sandbox.Engine) Arm {
-	arm := Arm{Label: scoring.Arm{Model: name}, Config: config, Settings: s.Settings}
+	arm := Arm{Label: scoring.Arm{Model: name}, Config: config, Cast: s.castFor(config != nil), Settings: s.Settings}
 	arm.Settings.Engine = engine
 	return arm
 }

@@ -22,6 +22,8 @@ import (
 // studyFile is a study as people write it.
 type studyFile struct {
 	Models                          []modelEntry
+	UserModel                       *modelEntry `yaml:"user_model"`
+	JudgeModel                      *modelEntry `yaml:"judge_model"`
 	Prices                          yamlfile.Text
 	Agents, Modes, Info, Engines    words
 	Worlds, Suites, Families, Tasks words
@@ -124,6 +126,14 @@ func (l *loader) players(file studyFile) {
 		l.check(entry.line, entry.Validate())
 		l.study.Models = append(l.study.Models, entry.Config)
 	}
+	if entry := file.UserModel; entry != nil {
+		l.check(entry.line, entry.Validate())
+		l.study.Cast.User = &entry.Config
+	}
+	if entry := file.JudgeModel; entry != nil {
+		l.check(entry.line, entry.Validate())
+		l.study.Cast.Judge = &entry.Config
+	}
 	for _, name := range file.Agents.values {
 		_, err := scripted.New(name)
 		l.check(file.Agents.line, err)
@@ -190,8 +200,17 @@ func (s *Study) LoadPrices(path string) error {
 		return err
 	}
 	s.Models = slices.Clone(s.Models)
+	var configs []*model.Config
 	for i := range s.Models {
-		config := &s.Models[i]
+		configs = append(configs, &s.Models[i])
+	}
+	for _, member := range []**model.Config{&s.Cast.User, &s.Cast.Judge} {
+		if *member != nil {
+			*member = new(**member)
+			configs = append(configs, *member)
+		}
+	}
+	for _, config := range configs {
 		if price, listed := prices[config.Model]; listed && config.Price == (model.Price{}) {
 			config.Price = price
 			if err := config.Validate(); err != nil {

@@ -74,6 +74,9 @@ func (p *Plan) fit(arm Arm) error {
 		if err := task.Check(arm.Settings); err != nil {
 			return err
 		}
+		if err := arm.Cast.Check(task); err != nil && arm.Config != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/cast"
 	"github.com/toolgap/toolgap/harness/model"
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/harness/scripted"
@@ -26,6 +27,7 @@ type Player struct {
 	plan    *Plan
 	hooks   model.Hooks
 	agents  []harness.Agent
+	casts   []cast.Cast
 	clients map[string]*model.Client
 }
 
@@ -35,15 +37,19 @@ type slotKey struct{}
 func (p *Plan) Connect(ctx context.Context, ledger Ledger) (*Player, error) {
 	player := &Player{plan: p, clients: map[string]*model.Client{}, hooks: model.Hooks{
 		Admit: ledger.Admit, Warn: ledger.Notify,
-		Record: func(ctx context.Context, entry model.Entry) error { return ledger.Log(ctx, requestOf(ctx, entry)) },
+		Record: func(ctx context.Context, entry model.Entry) error { return ledger.Log(ctx, RequestOf(ctx, entry)) },
 	}}
 	for _, arm := range p.Arms {
+		var others cast.Cast
 		agent, err := player.agent(ctx, arm)
+		if err == nil {
+			others, err = arm.Cast.Connect(func(config model.Config) (*model.Client, error) { return player.client(ctx, config) })
+		}
 		if err != nil {
 			player.Close()
 			return nil, err
 		}
-		player.agents = append(player.agents, agent)
+		player.agents, player.casts = append(player.agents, agent), append(player.casts, others)
 	}
 	return player, nil
 }
@@ -61,14 +67,20 @@ func (p *Player) client(ctx context.Context, config model.Config) (*model.Client
 	key, err := json.Marshal(config)
 	if err == nil && p.clients[string(key)] == nil {
 		var client *model.Client
-		if client, err = connect(ctx, config, p.hooks); err == nil {
+		if client, err = Connect(ctx, config, p.hooks); err == nil {
 			p.clients[string(key)] = client
 		}
 	}
 	return p.clients[string(key)], err
 }
 
-func requestOf(ctx context.Context, e model.Entry) runfile.Request {
+// InSlot files the requests that are made under the context with an episode.
+func InSlot(ctx context.Context, slot runfile.Slot) context.Context {
+	return context.WithValue(ctx, slotKey{}, slot)
+}
+
+// RequestOf is a request as a run file's ledger keeps it.
+func RequestOf(ctx context.Context, e model.Entry) runfile.Request {
 	slot, _ := ctx.Value(slotKey{}).(runfile.Slot)
 	// Sent is JSON that the client wrote, and the rest is plain.
 	detail, _ := json.Marshal(map[string]any{"served_by": e.ServedBy, "attempt": e.Attempt, "status": e.Status, "body": e.Body, "sent": e.Sent})
@@ -82,8 +94,8 @@ func requestOf(ctx context.Context, e model.Entry) runfile.Request {
 // own means that the run must stop, and that the episode counts as not played.
 func (p *Player) Play(ctx context.Context, job Job) (*scoring.Episode, error) {
 	arm, task := p.plan.Arms[job.Arm], p.plan.Tasks[job.Task]
-	ctx = context.WithValue(ctx, slotKey{}, runfile.Slot{Arm: arm.Label, Task: task.ID, Trial: job.Trial})
-	record, err := harness.Play(ctx, p.agents[job.Arm], task, arm.Settings, job.Trial)
+	ctx = InSlot(ctx, runfile.Slot{Arm: arm.Label, Task: task.ID, Trial: job.Trial})
+	record, err := p.casts[job.Arm].Play(ctx, p.agents[job.Arm], task, arm.Settings, job.Trial)
 	switch {
 	case ctx.Err() != nil:
 		// Even a verdict is dropped: the interruption may have caused it.

@@ -35,14 +35,19 @@ func (r replayer) Play(ctx context.Context, e *harness.Episode) (scoring.Ending,
 	return r.recorded.Ending, nil
 }
 
+// Replay plays a recorded episode's turns again, the user's among them, with no model.
+func Replay(ctx context.Context, task *harness.Task, recorded *scoring.Episode, settings harness.Settings) (*scoring.Episode, error) {
+	settings.Timeout, settings.MaxTokens = 0, 0
+	return harness.Play(ctx, replayer{recorded}, task, settings, recorded.Trial)
+}
+
 // check replays an episode, and lists how it differs from its record.
 func check(ctx context.Context, task *harness.Task, recorded *scoring.Episode, number int) (changes []Change, err error) {
 	settings := harness.DefaultSettings()
 	if err := json.Unmarshal(recorded.AllSettings, &settings); err != nil {
 		return nil, fmt.Errorf("its settings are unreadable: %w", err)
 	}
-	settings.Timeout, settings.MaxTokens = 0, 0
-	replayed, err := harness.Play(ctx, replayer{recorded}, task, settings, recorded.Trial)
+	replayed, err := Replay(ctx, task, recorded, settings)
 	if err != nil {
 		return nil, err
 	}

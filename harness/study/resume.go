@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/cast"
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/worlds"
 )
@@ -52,8 +53,10 @@ func (p *Plan) enter(ctx context.Context, file *runfile.File) ([]runfile.Planned
 func heldFixed(arm, other runfile.Arm, varied []string) map[string]string {
 	conditions := maps.Clone(arm.Conditions)
 	ofModel := modelConditions()
-	maps.DeleteFunc(conditions, func(name, _ string) bool {
+	maps.DeleteFunc(conditions, func(name, value string) bool {
 		_, shared := other.Conditions[name]
+		// A scripted agent has no user, and so cannot have another one.
+		shared = shared && (name != "user-model" || value != cast.None && other.Conditions[name] != cast.None)
 		return !shared || slices.Contains(varied, name) || arm.Model != other.Model && slices.Contains(ofModel, name)
 	})
 	return conditions

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/toolgap/toolgap/harness"
+	"github.com/toolgap/toolgap/harness/cast"
 	"github.com/toolgap/toolgap/harness/model"
 	"github.com/toolgap/toolgap/harness/scripted"
 	"github.com/toolgap/toolgap/worlds/badinput"
@@ -21,8 +22,10 @@ type Study struct {
 	Models []model.Config `json:"models,omitempty"`
 	// Agents names scripted agents.
 	Agents []string `json:"agents,omitempty"`
-	Modes  []string `json:"modes"`
-	Infos  []string `json:"info"`
+	// Cast names the models that play the user and judge assertions, for every arm.
+	Cast  cast.Config `json:"cast,omitzero"`
+	Modes []string    `json:"modes"`
+	Infos []string    `json:"info"`
 	// Engines defaults to python for models and goja for scripted agents.
 	Engines []string `json:"engines,omitempty"`
 	// Settings holds for every arm, but for its mode, info, engine and factors.
@@ -83,10 +86,12 @@ func (s Study) validate() error {
 			return err
 		}
 	}
-	for _, config := range s.Models {
+	for _, config := range s.AllModels() {
 		if err := config.Storable(); err != nil {
 			return badinput.Errorf("%w", err)
 		}
+	}
+	for _, config := range s.Models {
 		players = append(players, config.Model)
 	}
 	for i, name := range players {
@@ -94,7 +99,7 @@ func (s Study) validate() error {
 			return badinput.Errorf("%s is named twice: name it once, and compare its settings with --vary", name)
 		}
 	}
-	if err := s.Validate(s.Models...); err != nil {
+	if err := s.Validate(s.AllModels()...); err != nil {
 		return badinput.Errorf("%w", err)
 	}
 	return nil
@@ -126,17 +131,24 @@ func (s Study) Reach(ctx context.Context) error {
 	if err := s.validate(); err != nil {
 		return err
 	}
+	reach := func(config model.Config) (*model.Client, error) {
+		client, err := Connect(ctx, config, model.Hooks{})
+		if err == nil {
+			client.Close()
+		}
+		return client, err
+	}
 	for _, config := range s.Models {
-		client, err := connect(ctx, config, model.Hooks{})
-		if err != nil {
+		if _, err := reach(config); err != nil {
 			return err
 		}
-		client.Close()
 	}
-	return nil
+	_, err := s.castFor(len(s.Models) > 0).Connect(reach)
+	return err
 }
 
-func connect(ctx context.Context, config model.Config, hooks model.Hooks) (*model.Client, error) {
+// Connect makes a model's client, and checks that its endpoint takes a connection.
+func Connect(ctx context.Context, config model.Config, hooks model.Hooks) (*model.Client, error) {
 	client, err := model.New(config, hooks)
 	if err != nil {
 		return nil, badinput.Errorf("%w", err)
@@ -163,8 +175,11 @@ func (s *Study) SetModels(name, text string) error {
 		provider, _, _ := strings.Cut(config.Model, "/")
 		providers[provider], names[i] = true, config.Model
 	}
+	for _, config := range s.Cast.Models() {
+		names = append(names, config.Model)
+	}
 	switch {
-	case len(s.Models) == 0:
+	case len(s.Models) == 0 && !slices.Contains(names, target):
 		return badinput.Errorf("--%s is a model's setting, and no model is named: give --model PROVIDER/NAME, or leave it out", name)
 	case target != "" && !slices.Contains(names, target):
 		return badinput.Unknown("model", target, names)
@@ -175,6 +190,9 @@ func (s *Study) SetModels(name, text string) error {
 	}
 	if slices.Contains(s.varied(), name) {
 		return badinput.Errorf("%s is both set and varied: keep one of the two", name)
+	}
+	if err := s.setCast(name, target, value); err != nil {
+		return err
 	}
 	s.Models = slices.Clone(s.Models)
 	for i := range s.Models {

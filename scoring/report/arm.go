@@ -40,6 +40,7 @@ type Arm struct {
 	LimitRate *float64 `json:"limit_rate"`
 	Conduct
 	Resources
+	Dialogue
 	// ByModelCalls and ByToolCalls give success by number of calls.
 	ByModelCalls []Bucket `json:"by_model_calls"`
 	ByToolCalls  []Bucket `json:"by_tool_calls"`
@@ -64,7 +65,7 @@ func (s *study) summarise(a *arm) Arm {
 		Avg: avg.Value, Low: avg.Low, High: avg.High,
 		ByWorld: s.slices(a, s.groupBy(tasks, byWorld)), ByCapability: s.slices(a, s.groupBy(tasks, byCapability)),
 		Endings: map[scoring.Ending]int{}, Causes: map[scoring.Cause]int{},
-		Conduct: conductOf(a.graded), Resources: resourcesOf(a.graded),
+		Conduct: conductOf(a.graded), Resources: resourcesOf(a.graded), Dialogue: dialogueOf(a.graded),
 		ByModelCalls: s.buckets(a, modelCalls), ByToolCalls: s.buckets(a, toolCalls),
 	}
 	if summary.Settings == nil {

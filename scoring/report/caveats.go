@@ -30,6 +30,7 @@ func (r *Report) warnings() []string {
 	if outside := r.modelsWhere(func(a Arm) bool { return a.Outside }); len(outside) > 0 {
 		all = append(all, "The mode was not enforced for "+listed(outside)+": an outside agent may have run code of its own.")
 	}
+	all = append(all, r.dialogueWarnings()...)
 	if !r.Complete {
 		all = append(all, r.incomplete())
 	}

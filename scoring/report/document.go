@@ -56,7 +56,7 @@ func (r *Report) document(linked bool) page.Report {
 	}
 	for _, section := range []page.Section{
 		r.gapSection(), r.armSection(), r.differenceSection(), r.causeSection(linked), r.reliabilitySection(),
-		r.callSection(), r.costSection(), r.conductSection(), r.gridSection(linked),
+		r.callSection(), r.costSection(), r.conductSection(), r.dialogueSection(), r.gridSection(linked),
 	} {
 		section.Tables, section.Folded = filled(section.Tables), filled(section.Folded)
 		const mostOpenRows = 12

@@ -40,7 +40,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		gaps.Title += " (points; `toolgap ablate` divides what still fails)"
 		tables = append(tables, r.contrastTable(func(c Contrast) bool { return c.Primary }), gaps)
 	}
-	for i, table := range tables {
+	for i, table := range append(tables, r.dialogueTables()...) {
 		if len(table.Rows) == 0 || r.Episodes == 0 {
 			continue
 		}

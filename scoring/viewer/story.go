@@ -24,6 +24,8 @@ type story struct {
 	// Recorded is false where there is only a result.
 	Recorded            bool
 	System, Instruction string
+	Scenario            string
+	Checks              []difference
 	Turns               []turn
 	// Verdict is empty where no rows were compared.
 	Verdict          string
@@ -78,6 +80,7 @@ func (run Run) story(number int) (story, error) {
 		s.Facts = append(s.Facts, "This input holds results only; a transcript needs the run file.")
 		return s, nil
 	}
+	s.Scenario, s.Checks = e.Scenario, checks(e)
 	turns := 0
 	for _, t := range e.Transcript {
 		speaker := "User"
@@ -123,6 +126,18 @@ func calls(trace []tools.Call) []call {
 	return all
 }
 
+func used(usage scoring.Usage, fuel *int64) (spent []string) {
+	for i, n := range []*int64{usage.InputTokens, usage.CacheReadTokens, usage.OutputTokens, fuel} {
+		if n != nil && *n > 0 {
+			spent = append(spent, humanize.Comma(*n)+[]string{" tokens in", " cached", " tokens out", " fuel"}[i])
+		}
+	}
+	if usage.Cost != nil {
+		spent = append(spent, fmt.Sprintf("$%.4f", *usage.Cost))
+	}
+	return spent
+}
+
 func facts(e *scoring.Episode) []string {
 	var spent, all []string
 	for i, n := range []*int{e.Turns, e.ModelCalls, e.ToolCalls} {
@@ -130,20 +145,14 @@ func facts(e *scoring.Episode) []string {
 			spent = append(spent, english.Plural(*n, []string{"turn", "model call", "tool call"}[i], ""))
 		}
 	}
-	for i, n := range []*int64{e.InputTokens, e.CacheReadTokens, e.OutputTokens, e.Fuel} {
-		if n != nil && *n > 0 {
-			spent = append(spent, humanize.Comma(*n)+[]string{" tokens in", " cached", " tokens out", " fuel"}[i])
-		}
-	}
-	if e.Cost != nil {
-		spent = append(spent, fmt.Sprintf("$%.4f", *e.Cost))
-	}
+	spent = append(spent, used(e.Usage, e.Fuel)...)
 	if e.Seconds != nil {
 		spent = append(spent, time.Duration(*e.Seconds*float64(time.Second)).Round(time.Millisecond).String())
 	}
 	if len(spent) > 0 {
 		all = append(all, strings.Join(spent, ", ")+".")
 	}
+	all = append(all, others(e)...)
 	if sight := e.Sight; sight != nil && sight.Needed > 0 {
 		all = append(all, fmt.Sprintf("Rows that decide the task: %d shown to the agent, %d fetched only by a script, %d not seen.",
 			sight.Shown, sight.Fetched, sight.Needed-sight.Shown-sight.Fetched))

@@ -30,6 +30,7 @@ func (run Run) WriteEpisode(w io.Writer, number int, full bool) error {
 		t.titled("System prompt", s.System)
 	}
 	t.titled("Instruction", s.Instruction)
+	t.titled("Scenario, which only the user saw", s.Scenario)
 	for _, turn := range s.Turns {
 		t.line("\n", turn.Speaker)
 		t.block("  (thinks) ", turn.Reasoning)
@@ -49,6 +50,12 @@ func (run Run) WriteEpisode(w io.Writer, number int, full bool) error {
 				t.cut = true
 			}
 		}
+	}
+	for i, check := range s.Checks {
+		if i == 0 {
+			t.line("\n", "Facts and assertions")
+		}
+		t.line("  "+check.Kind+": ", check.Text)
 	}
 	if t.cut {
 		t.line("\n", "Some of this is cut short; --full shows everything.")

@@ -21,6 +21,8 @@ type Offer struct {
 	Calls []tasks.Step
 	// Evidence is set only if the episode gave it.
 	Evidence json.RawMessage
-	Tools    []string
-	Now      time.Time
+	// Tell lists the facts that a solution states.
+	Tell  []string
+	Tools []string
+	Now   time.Time
 }

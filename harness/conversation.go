@@ -1,0 +1,120 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/toolgap/toolgap/scoring"
+)
+
+// User plays the person in one conversation.
+type User interface {
+	// Reply answers what the agent said. An error is not the agent's doing.
+	Reply(ctx context.Context, said string) (UserReply, error)
+}
+
+// UserReply is one message of a User.
+type UserReply struct {
+	Text  string
+	Notes []string
+	// Leaves ends the conversation.
+	Leaves bool
+	Usage  scoring.Usage
+	// Delay is the time lost to the provider's faults and rate limits.
+	Delay time.Duration
+}
+
+const (
+	// greeting stands for the agent's first words, which cost it no request.
+	greeting = "Hello, how can I help?"
+	// maxSaidBytes keeps an agent from overflowing the user's context window, which would void an episode that it was losing.
+	maxSaidBytes = 256 << 10
+)
+
+// conversation is the state of an episode that has a user.
+type conversation struct {
+	user    User
+	opening string
+	// heard counts the turns of the transcript that are behind the user, and saidBytes the agent's text in them.
+	heard, saidBytes int
+}
+
+// Converses reports whether the episode's task is a conversation.
+func (e *Episode) Converses() bool { return e.task.Scenario != "" }
+
+// Meet starts a conversation, with the user that join makes from the task's
+// scenario. The user's first message is then the episode's Instruction.
+func (e *Episode) Meet(ctx context.Context, name string, join func(scenario string) (User, error)) error {
+	if !e.Converses() || e.user != nil {
+		return errors.New("only a conversation has a user, and only one")
+	}
+	user, err := join(e.task.Scenario)
+	if err != nil {
+		return err
+	}
+	e.user, e.record.User = user, &scoring.User{Model: name}
+	reply, err := e.ask(ctx, greeting)
+	if err == nil && reply.Text == "" {
+		return fmt.Errorf("the user %s left without making a request", name)
+	}
+	e.opening = reply.Text
+	return err
+}
+
+// Listen hands the user the text of the agent's turns since the user last
+// spoke, and gives the answer. Ended is set once the conversation is over.
+func (e *Episode) Listen(ctx context.Context) (string, error) {
+	switch {
+	case e.fork == nil:
+		return "", ErrClosed
+	case e.user == nil:
+		return "", fmt.Errorf("%s has no user to answer: a conversation needs a user model", e.task.ID)
+	}
+	var texts []string
+	for _, turn := range e.record.Transcript[e.heard:] {
+		if text := strings.TrimSpace(turn.Text); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	said := strings.Join(texts, "\n\n")
+	if e.saidBytes += len(said); e.saidBytes > maxSaidBytes {
+		e.end(scoring.TokenLimit)
+	}
+	if e.ended != "" {
+		return "", nil
+	}
+	if said == "" {
+		said = "(The agent says nothing.)"
+	}
+	reply, err := e.ask(ctx, said)
+	switch {
+	case err != nil:
+	case reply.Leaves:
+		e.record.User.Ended = true
+		e.end(scoring.Finished)
+	case e.record.User.Messages > e.settings.MaxMessages: // the opening answered no message
+		e.end(scoring.TurnLimit)
+	}
+	return reply.Text, err
+}
+
+func (e *Episode) ask(ctx context.Context, said string) (UserReply, error) {
+	side, asked := e.record.User, time.Now()
+	reply, err := e.user.Reply(ctx, said)
+	if err != nil {
+		// If the episode's time ran out here, all of this wait was the user's.
+		e.Excuse(time.Since(asked))
+		return UserReply{}, fmt.Errorf("the user %s: %w", side.Model, err)
+	}
+	e.Excuse(reply.Delay)
+	if side.Messages++; side.Messages > 1 {
+		reply.Usage = side.Plus(reply.Usage)
+	}
+	side.Usage = reply.Usage
+	e.record.Transcript = append(e.record.Transcript, scoring.Turn{FromUser: true, Text: reply.Text, Notes: reply.Notes})
+	e.heard = len(e.record.Transcript)
+	return reply, nil
+}

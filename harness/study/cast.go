@@ -1,0 +1,56 @@
+package study
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/harness/cast"
+	"github.com/toolgap/toolgap/harness/model"
+)
+
+// AllModels lists the models that play, and then the user's and the judge's.
+func (s Study) AllModels() []model.Config { return slices.Concat(s.Models, s.Cast.Models()) }
+
+// castFor leaves out the user for a scripted agent, which cannot talk.
+func (s Study) castFor(talks bool) cast.Config {
+	if !talks {
+		return cast.Config{Judge: s.Cast.Judge}
+	}
+	return s.Cast
+}
+
+// setCast passes a setting of SetModels on to the user and the judge, before the players have it.
+func (s *Study) setCast(name, target, value string) error {
+	for _, member := range []**model.Config{&s.Cast.User, &s.Cast.Judge} {
+		if *member == nil || !s.follows(**member, name, target) {
+			continue
+		}
+		*member = new(**member)
+		if err := (*member).Set(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// follows reports whether a setting is meant for the user's or the judge's
+// model too. What shapes a player's replies never is, and neither an address
+// nor a key goes to a model that is served from elsewhere.
+func (s Study) follows(member model.Config, name, target string) bool {
+	plays := slices.ContainsFunc(s.Models, func(player model.Config) bool { return player.Model == member.Model })
+	provider, _, _ := strings.Cut(member.Model, "/")
+	beside := slices.ContainsFunc(s.Models, func(player model.Config) bool {
+		return strings.HasPrefix(player.Model, provider+"/") && player.BaseURL == member.BaseURL
+	})
+	switch {
+	case target != "" && target != member.Model:
+		return false
+	case target != "" && !plays:
+		return true
+	case slices.Contains(modelConditions(), name):
+		return false
+	case name == "price":
+		return plays && beside
+	}
+	return beside
+}

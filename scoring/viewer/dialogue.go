@@ -1,0 +1,44 @@
+package viewer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolgap/toolgap/scoring"
+)
+
+// checks lists an episode's facts and assertions, with how each came out.
+func checks(e *scoring.Episode) (all []difference) {
+	if e.Outcome == scoring.Errored {
+		return nil
+	}
+	untold := e.Untold()
+	for _, fact := range e.Tell {
+		all = append(all, difference{map[bool]string{true: "not told", false: "told"}[slices.Contains(untold, fact)], fact})
+	}
+	for _, assertion := range e.Assertions {
+		check := difference{"not checked", assertion.Text}
+		if assertion.Held != nil {
+			check.Kind = map[bool]string{true: "held", false: "did not hold"}[*assertion.Held] + ", model-judged"
+		}
+		if assertion.Reason != "" {
+			check.Text += " (" + assertion.Reason + ")"
+		}
+		all = append(all, check)
+	}
+	return all
+}
+
+// others says who took part beside the agent, and what that used.
+func others(e *scoring.Episode) (all []string) {
+	add := func(role, model string, usage scoring.Usage) {
+		all = append(all, strings.Join(append([]string{role + ": " + model}, used(usage, nil)...), ", ")+".")
+	}
+	if e.User != nil {
+		add("The user", e.User.Model, e.User.Usage)
+	}
+	if e.Judge != nil && e.Judge.Model != "" {
+		add("The judge", e.Judge.Model, e.Judge.Usage)
+	}
+	return all
+}
