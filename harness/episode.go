@@ -211,6 +211,7 @@ func (e *Episode) Abort(reason error) *scoring.Episode {
 }
 
 func markErrored(record *scoring.Episode, reason error) {
+	record.CountAssertions()
 	record.Outcome, record.Ending, record.Error = scoring.Errored, scoring.Aborted, reason.Error()
 }
 

@@ -55,6 +55,16 @@ func TestQueue(t *testing.T) {
 	db := startPostgres(t)
 	solver := studytest.Solver(t)
 
+	t.Run("a worker plays the user and the judge too, at its own endpoint", func(t *testing.T) {
+		server := modeltest.Start(t, studytest.Troupe(studytest.Clerk, studytest.Patron, modeltest.Always(modeltest.Reply{Text: `{"holds": true}`})))
+		hire(t, connect(t, db, "v1"), server.URL, 2)
+		unused := modeltest.Start(t, solver)
+		p, err := coordinate(t.Context(), t, connect(t, db, "v1"), studytest.Conversation(t, unused.URL), runPath(t))
+		require.NoError(t, err)
+		assert.Empty(t, unused.Requests())
+		assert.Equal(t, []int{1, 1, 2 * (3 + 3 + 1)}, []int{p.Arms[0].Passed, p.Arms[1].Passed, p.Spend.Requests})
+	})
+
 	t.Run("workers give the verdicts of a local run, and leave nothing behind", func(t *testing.T) {
 		server := modeltest.Start(t, solver)
 		s, local, queued := studytest.Library(t, server.URL), runPath(t), runPath(t)

@@ -35,7 +35,7 @@ func conforms(t *testing.T, described gjson.Result, text string) {
 }
 
 func TestTheOpenAPIDocumentIsTrue(t *testing.T) {
-	f, _ := serveTalk(t, patron)
+	f := serveTalk(t, patron)
 	_, document := f.send(http.MethodGet, "/openapi.json", "")
 	operations := map[string]gjson.Result{}
 	for path, methods := range gjson.Get(document, "paths").Map() {

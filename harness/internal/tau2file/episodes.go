@@ -108,9 +108,7 @@ func (s Simulation) transcribe(e *scoring.Episode) {
 		}
 		turn := scoring.Turn{FromUser: m.Role == "user", Text: m.Content, Calls: make([]tools.Call, len(m.Calls))}
 		for j, call := range m.Calls {
-			var arguments bytes.Buffer
-			_ = json.Compact(&arguments, call.Arguments) // it is valid or absent
-			turn.Calls[j] = tools.Call{Name: call.Name, Arguments: arguments.String()}
+			turn.Calls[j] = tools.Call{Name: call.Name, Arguments: compact(call.Arguments)}
 			unanswered = append(unanswered, open{call.ID, &turn.Calls[j]})
 		}
 		e.Transcript = append(e.Transcript, turn)
@@ -123,6 +121,12 @@ func (s Simulation) transcribe(e *scoring.Episode) {
 		return cost
 	}
 	e.Cost, e.User.Cost = known(s.AgentCost), known(s.UserCost)
+}
+
+func compact(value json.RawMessage) string {
+	var text bytes.Buffer
+	_ = json.Compact(&text, value) // it is valid or absent
+	return text.String()
 }
 
 // settle counts as we do, and then puts τ²'s verdict in place of ours.
@@ -155,7 +159,7 @@ func (s Simulation) settle(e *scoring.Episode, task Task) {
 	}
 	for _, check := range v.Actions {
 		if !check.Match && !*e.Passed {
-			last.Notes = append(last.Notes, fmt.Sprintf("listed by the task and not called: %s %s", check.Action.Name, strings.Join(strings.Fields(string(check.Action.Arguments)), " ")))
+			last.Notes = append(last.Notes, fmt.Sprintf("listed by the task and not called: %s %s", check.Action.Name, compact(check.Action.Arguments)))
 		}
 	}
 }

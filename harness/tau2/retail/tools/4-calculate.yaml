@@ -1,9 +1,11 @@
 - name: calculate
   description: Work out an arithmetic expression, and give the number rounded to two decimals.
   parameters:
-    expression: {type: string, maxLength: 10000, description: "Numbers, + - * /, brackets and spaces, as in (12.5 - 3) * 4."}
+    expression: {type: string, description: "Numbers, + - * /, brackets and spaces, as in (12.5 - 3) * 4."}
   required: [expression]
   steps:
+    # Not a maxLength, since llama.cpp cannot build a grammar for so large a one.
+    - guard: SELECT 'An expression may have at most 10000 characters.' WHERE length(:expression) > 10000
     - guard: SELECT 'An expression may hold only digits, points, + - * /, brackets and spaces.' WHERE :expression GLOB '*[^0-9+*/(). -]*'
     # The shunting-yard algorithm, for Python's arithmetic. `rest` is the unread text, with ^ for **, % for // and $ at
     # the end. `pending` is the operators' stack, its top first, with ~ for a minus sign. `wants` is true where an operand
