@@ -76,6 +76,9 @@ func (w *World) runSteps(ctx context.Context, conn *sqlite.Conn, tables schema, 
 	}
 	var written []*Table
 	for _, step := range steps {
+		if step.SQL.Value == "" && found == nil {
+			found = w.Problem(fillFile, max(step.Table.Line, step.SQL.Line), "a step has no sql: add it")
+		}
 		if t := tables.table(step.Table.Value); t != nil {
 			written = append(written, t)
 		} else if step.Table.Value != "" {

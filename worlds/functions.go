@@ -98,7 +98,9 @@ func (w *World) fillFunctions() map[string]sqlite.Function {
 	onList := func(use func(name string, rest []any) (any, error)) func([]any) (any, error) {
 		return func(arguments []any) (any, error) {
 			name, _ := append(arguments, nil)[0].(string)
-			if len(lists[name]) == 0 {
+			if lines, known := lists[name]; known && len(lines) == 0 {
+				return nil, fmt.Errorf("the word list %q is empty: write a word on each line", name)
+			} else if !known {
 				return nil, badinput.Unknown("word list", name, slices.Sorted(maps.Keys(lists)))
 			}
 			return use(name, arguments[1:])

@@ -56,6 +56,8 @@ func TestOneValueCannotBeMultipliedIntoMemory(t *testing.T) {
 
 func TestAStatementWithoutLoopsIsBoundedToo(t *testing.T) {
 	_, err := forkOf(t, packtest.World(t)).Rows(t.Context(), "SELECT CASE"+strings.Repeat(" WHEN :a = :b THEN 1", 30_000)+" END", worlds.Parameters{"a": 1, "b": 2}, 1)
+	assert.ErrorContains(t, err, "statements within 256 KiB")
+	_, err = forkOf(t, packtest.World(t)).Rows(t.Context(), "SELECT :a IN (:b"+strings.Repeat(",:b", 60_000)+")", worlds.Parameters{"a": 1, "b": 2}, 1)
 	assert.ErrorContains(t, err, "too long")
 }
 
@@ -109,6 +111,16 @@ func TestAReadyDatabaseHasNoMorePowerThanAQuery(t *testing.T) {
 	} {
 		assert.ErrorContains(t, forkOf(t, w).Exec(t.Context(), sql, nil), refusal, sql)
 	}
+}
+
+func TestViewsThatExplodeCostNothingUntilUsed(t *testing.T) {
+	statements := "CREATE TABLE v0 (x);"
+	for i := range 200 {
+		statements += fmt.Sprintf("CREATE VIEW v%d AS SELECT a.x FROM v%d a, v%[2]d b;", i+1, i)
+	}
+	w, err := ready(t, statements)
+	require.NoError(t, err)
+	assert.True(t, worlds.IsSQLError(forkOf(t, w).Exec(t.Context(), "SELECT x FROM v200", nil)))
 }
 
 func TestOddSchemasAreRefusedAndNeverPanic(t *testing.T) {

@@ -30,6 +30,11 @@ func (f *Fork) CheckInvariants(ctx context.Context) error {
 func (w *World) checkInvariants(ctx context.Context, conn *sqlite.Conn) error {
 	var problems []error
 	for _, rule := range w.invariants {
+		if rule.SQL.Value == "" {
+			line := yamlfile.LineWith(w.files[invariantsFile], rule.Name)
+			problems = append(problems, w.Problem(invariantsFile, line, "the invariant %q has no sql: add a query of the rows that break it", rule.Name))
+			continue
+		}
 		err := conn.Query(ctx, sqlite.Read, rule.SQL.Value, nil, func(s *sqlite.Statement) error {
 			example, _ := Row(s.Values()).MarshalJSON() // every value from SQLite has a JSON form
 			problems = append(problems, w.Problem(invariantsFile, rule.SQL.Line,

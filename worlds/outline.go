@@ -24,8 +24,9 @@ func (p *Pack) Outline(ctx context.Context) (*World, error) {
 	problems := []error{p.Decode(invariantsFile, &invariants)}
 	err = w.withReader(func(conn *sqlite.Conn) error {
 		for _, rule := range invariants {
-			_, err := conn.Prepare(sqlite.Read, rule.SQL.Value)
-			problems = append(problems, p.SQLProblem(invariantsFile, rule.SQL, err))
+			if _, err := conn.Prepare(sqlite.Read, rule.SQL.Value); rule.SQL.Value != "" {
+				problems = append(problems, p.SQLProblem(invariantsFile, rule.SQL, err))
+			}
 		}
 		tables, err := readSchema(ctx, conn)
 		return errors.Join(err, tables.applyGrading(p))

@@ -39,8 +39,9 @@ type columnName struct{ table, column string }
 type schema []*Table
 
 const (
-	maxTables = 1000
-	maxLinks  = 5000
+	maxTables  = 1000
+	maxObjects = 10_000
+	maxLinks   = 5000
 )
 
 // table finds a table as SQLite does, whatever the case. To SQLite, é and É differ.
@@ -78,13 +79,14 @@ func trustedRows(ctx context.Context, conn *sqlite.Conn, sql string, parameters 
 }
 
 func readSchema(ctx context.Context, conn *sqlite.Conn) (schema, error) {
-	listed, err := trustedRows(ctx, conn, `SELECT name, wr FROM pragma_table_list
-		WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`, nil)
+	// pragma_table_list would compile every view. Only a table WITHOUT ROWID is its own index.
+	listed, err := trustedRows(ctx, conn, `SELECT CAST(name AS TEXT), EXISTS (SELECT 1 FROM pragma_index_info(s.name)), (SELECT count(*) FROM main.sqlite_schema)
+		FROM main.sqlite_schema s WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`, nil)
 	if err != nil {
 		return nil, err
 	}
-	if len(listed) > maxTables {
-		return nil, badinput.Errorf("it has over %d tables: drop those that no task needs", maxTables)
+	if len(listed) > maxTables || len(listed) > 0 && listed[0][2].(int64) > maxObjects {
+		return nil, badinput.Errorf("it has over %d tables, or %d with views, indexes and triggers: drop those that no task needs", maxTables, maxObjects)
 	}
 	var s schema
 	for _, row := range listed {
@@ -94,7 +96,7 @@ func readSchema(ctx context.Context, conn *sqlite.Conn) (schema, error) {
 		}
 		s = append(s, t)
 	}
-	slices.SortFunc(s, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) }) // a UTF-16 database has another order
+	slices.SortFunc(s, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
 	links := 0
 	for _, t := range s {
 		if err := t.readLinks(ctx, conn, s); err != nil {
@@ -192,6 +194,10 @@ func (s schema) ungrade(name string) error {
 		return nil
 	}
 	tableName, column, _ := strings.Cut(name, ".")
+	for i := 0; i < 10 && strings.Contains(column, ".") && s.table(tableName) == nil; i++ { // the dot is part of the table's name
+		more, rest, _ := strings.Cut(column, ".")
+		tableName, column = tableName+"."+more, rest
+	}
 	t := s.table(tableName)
 	switch {
 	case t == nil:

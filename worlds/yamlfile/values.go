@@ -3,7 +3,6 @@ package yamlfile
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -26,7 +25,7 @@ func (t Text) LineOf(n int) int {
 
 // LineWith gives the line of the file on which the text first has part.
 func (t Text) LineWith(part string) int {
-	return t.LineOf(strings.Count(t.Value[:max(strings.Index(t.Value, part), 0)], "\n"))
+	return t.LineOf(LineWith([]byte(t.Value), part) - 1)
 }
 
 // UnmarshalYAML implements yaml.Unmarshaler.

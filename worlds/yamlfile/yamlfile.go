@@ -47,11 +47,22 @@ func Problem(file string, line int, format string, args ...any) error {
 
 // KeyLine finds the line of a top-level key, or else gives 1.
 func KeyLine(data []byte, key string) int {
-	before, _, found := bytes.Cut(append([]byte("\n"), data...), []byte("\n"+key+":"))
-	if !found {
-		return 1
+	return LineWith(append([]byte("\n"), data...), "\n"+key+":")
+}
+
+// LineWith finds the first line that holds part, or else gives 1.
+func LineWith(data []byte, part string) int {
+	return bytes.Count(data[:max(bytes.Index(data, []byte(part)), 0)], []byte("\n")) + 1
+}
+
+// syntaxProblem explains text that is not YAML. What pasting from a page or a chat leaves behind is hard to see.
+func syntaxProblem(file string, data []byte, err error) error {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) {
+		return Problem(file, LineWith(data, "```"), "this is a Markdown fence: remove it, and the one that closes it")
+	} else if bytes.Contains(data, []byte(":\u00a0")) {
+		return Problem(file, LineWith(data, ":\u00a0"), "a no-break space follows the colon: replace it with an ordinary one")
 	}
-	return bytes.Count(before, []byte("\n")) + 1
+	return located(file, err.Error(), ": check the indentation (spaces, not tabs), and quote text that holds ': ' or ' #'")
 }
 
 // Decode fills the value that into points to. It refuses keys that have no
@@ -69,7 +80,7 @@ func Decode(file string, data []byte, into any) error {
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return located(file, err.Error(), ": check the indentation (spaces, not tabs), and quote text that holds ': ' or ' #'")
+		return syntaxProblem(file, Normalize(data), err)
 	}
 	if err := decoder.Decode(&extra); !errors.Is(err, io.EOF) && (err != nil || extra.Content[0].Tag != "!!null") {
 		return Problem(file, extra.Line, "a second document starts here: remove the `---`")

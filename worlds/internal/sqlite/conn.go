@@ -80,6 +80,8 @@ const (
 	maxRowBytes = 64 << 20
 	// maxInstructions bounds a fork's statement, since SQLite looks at the limits only where a program jumps.
 	maxInstructions = 50_000
+	// Nothing can interrupt the parser, and it is quadratic in places.
+	maxStatementBytes, maxDefinitionBytes = 256 << 10, 1 << 20
 )
 
 // Open makes a private copy of o.Image.
@@ -172,6 +174,9 @@ func (c *Conn) failure(code int32) error {
 	switch code & 0xff {
 	case lib.SQLITE_NOMEM:
 		return &Error{Message: fmt.Sprintf("the query is too long or needs over %d MiB of memory: narrow it", c.options.Limits.Memory>>20)}
+	case lib.SQLITE_TOOBIG:
+		return &Error{Message: fmt.Sprintf("a value or a statement is too big: keep values within %d MiB, and statements within %d KiB",
+			maxValueBytes>>20, lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_SQL_LENGTH, -1)>>10)}
 	case lib.SQLITE_FULL:
 		return &Error{Message: fmt.Sprintf("the database may grow by at most %d MiB: write less", c.options.Growth>>20)}
 	case lib.SQLITE_AUTH:
@@ -187,10 +192,11 @@ func (c *Conn) failure(code int32) error {
 // begin starts the count for a statement, and returns what ends it.
 func (c *Conn) begin(ctx context.Context, access Access) (end func()) {
 	c.ctx, c.access, c.steps, c.allocated, c.stopped, c.started = ctx, access, 0, 0, nil, time.Now()
-	instructions := int32(math.MaxInt32) // a schema may come with its rows, as one long INSERT
+	instructions, length := int32(math.MaxInt32), int32(maxDefinitionBytes) // a schema may come with its rows, as long INSERTs
 	if access < Define {
-		instructions = maxInstructions
+		instructions, length = maxInstructions, maxStatementBytes
 	}
+	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_SQL_LENGTH, length)
 	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_VDBE_OP, instructions)
 	return func() {
 		if access != Trusted {

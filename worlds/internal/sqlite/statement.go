@@ -98,7 +98,9 @@ func (c *Conn) prepare(sql string, each func(*Statement) error) (statements []*S
 	for rest := text; err == nil && loadByte(rest) != 0; rest = loadPointer(out + 8) {
 		start := int(rest - text)
 		line := lines.upTo(start + len(leadingComments.FindString(sql[start:])))
-		if code := lib.Xsqlite3_prepare_v2(c.tls, c.db, rest, -1, out, out+8); code != lib.SQLITE_OK {
+		if c.access != Trusted && !c.spend(0) {
+			err = c.stopped
+		} else if code := lib.Xsqlite3_prepare_v2(c.tls, c.db, rest, -1, out, out+8); code != lib.SQLITE_OK {
 			err = locate(c.failure(code), lines.upTo(start+int(lib.Xsqlite3_error_offset(c.tls, c.db))), true)
 		} else if handle := loadPointer(out); handle != 0 {
 			s := &Statement{conn: c, handle: handle, line: line}
