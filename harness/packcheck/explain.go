@@ -25,7 +25,10 @@ var (
 		{"ambiguous column", "put the table's name in front of it"},
 		{"constraint failed", "write values that the schema allows"},
 		{"foreign key mismatch", "make the columns that it refers to a primary key or unique"},
-		{"values", "give one value for each column"},
+		{" values for ", "give one value for each column"},
+		{"values were supplied", "give one value for each column"},
+		{"too deep", "simplify the query"},
+		{"too many references", "simplify the views"},
 		{"malformed JSON", "pass JSON text, such as json_group_array gives"},
 		{"already exists", "rename one"},
 	}

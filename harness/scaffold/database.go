@@ -123,11 +123,15 @@ func (b *builder) manifest(found *survey.Database) string {
 		if t.Log {
 			ungraded = append(ungraded, draft.Scalar(t.Name)+"  # triggers fill it")
 		}
-		for _, c := range t.Where((*survey.Column).Random) {
-			if c.Assigned {
+		for _, c := range t.Columns {
+			switch name := draft.Scalar(t.Name + "." + c.Name); {
+			case c.Assigned && c.Random():
 				generated = append(generated, draft.Scalar(t.Name)+": generated")
-			} else if !c.Structural && !t.Log {
-				ungraded = append(ungraded, draft.Scalar(t.Name+"."+c.Name)+"  # its default is random")
+			case c.Structural || c.Computed || t.Log:
+			case c.Random():
+				ungraded = append(ungraded, name+"  # its default is random")
+			case c.Kind == survey.Blob && c.Longest > survey.MaxText:
+				ungraded = append(ungraded, name+"  # no tool changes these BLOBs, which would swell every diff")
 			}
 		}
 	}

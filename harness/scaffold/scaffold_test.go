@@ -134,7 +134,7 @@ func TestAnAwkwardDatabase(t *testing.T) {
 	for _, step := range [][3]string{
 		{"list_customers", `{"name": "café: #1"}`, `"customer_id":"9007199254740993"`},
 		{"get_customers", `{"customer_ids": ["9007199254740995"]}`, `"name":"Café: #3"`},
-		{"list_open_orders", `{}`, `"has_more":true`},
+		{"list_open_orders", `{}`, `"customer_id":"90071992547`},
 		{"update_order", `{"shop": "north", "number": 1, "status": "open"}`, `"updated_at":null`},
 		{"update_order", `{"shop": "north", "number": 1, "status": "held"}`, `"updated_at":"2025-10-28 09:00:00"`},
 		{"update_order", `{"shop": "west", "number": 1}`, `Error: No order has shop west and number 1. Find it with list_orders.`},
@@ -147,6 +147,7 @@ func TestAnAwkwardDatabase(t *testing.T) {
 		{"create_staff_member", `{"full_name": "Ada", "from_": "Oslo", "reports_to": 99}`, `Error: No staff member has staff_member_id 99.`},
 		{"create_staff_member", `{"full_name": "Ada"}`, `{"staff_member_id":25}`},
 		{"get_staff_members", `{"staff_member_ids": [25]}`, `"class_":"junior","is_active":true,"reports_to":null,"department_id":null}`},
+		{"update_badge", `{"staff_id": 25, "colour": "red"}`, `"colour":"red"`},
 		{"update_wish", `{"row_id": 49, "note": "an orphan"}`, `"note":"an orphan"`},
 		{"delete_setting", `{"row_id": 1}`, `{"deleted":true}`},
 	} {

@@ -24,7 +24,7 @@ CREATE TABLE products (
   with_tax REAL AS ("Unit Price (€)" * 1.2) VIRTUAL, shouted TEXT AS (upper(title)) STORED
 );
 INSERT INTO products (id, title, "group", "Unit Price (€)", picture)
-SELECT CAST(printf('p%015d', i) AS BLOB), 'Widget ' || i, 'G-' || char(65 + i % 8), 1 + i * 7 % 23 + 0.5, zeroblob(i) FROM n WHERE i <= 80;
+SELECT CAST(printf('p%015d', i) AS BLOB), 'Widget ' || i, 'G-' || char(65 + i % 8), 1 + i * 7 % 23 + 0.5, zeroblob(i * 50) FROM n WHERE i <= 80;
 
 -- A composite key, with a composite foreign key to it, and triggers that stamp the time and keep a log.
 CREATE TABLE "order" (
@@ -44,6 +44,10 @@ CREATE TRIGGER stamp AFTER UPDATE OF status ON "order" BEGIN
   INSERT INTO audit (what) VALUES (NEW.status);
 END;
 
+-- A trigger that adds to a table which is no log.
+CREATE TABLE badges (staff_id INTEGER PRIMARY KEY REFERENCES "Staff Member", colour TEXT);
+CREATE TRIGGER welcome AFTER INSERT ON "Staff Member" BEGIN INSERT INTO badges VALUES (NEW.id, 'white'); END;
+
 -- No key, repeated rows, and orphans.
 CREATE TABLE wishes (customer_id INTEGER REFERENCES customers, product_id BLOB REFERENCES products ON DELETE CASCADE, note TEXT);
 INSERT INTO wishes SELECT 9007199254740993 + i % 50, CAST(printf('p%015d', 1 + i % 60) AS BLOB), 'soon' FROM n WHERE i <= 320;
@@ -57,7 +61,7 @@ CREATE TABLE leftovers (id INTEGER PRIMARY KEY, old_id INTEGER REFERENCES droppe
 CREATE TABLE coupons (code TEXT CHECK (ltrim(code) <> ''));
 
 -- Views, and virtual tables with a trigger that feeds one.
-CREATE VIEW "open orders" AS SELECT shop, number, "placed on" FROM "order" WHERE status = 'open';
+CREATE VIEW "open orders" AS SELECT shop, number, "placed on", customer_id FROM "order" WHERE status = 'open';
 CREATE VIEW broken AS SELECT * FROM dropped_long_ago;
 CREATE VIRTUAL TABLE search USING fts5(title);
 CREATE VIRTUAL TABLE places USING rtree(id, west, east);

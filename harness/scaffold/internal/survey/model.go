@@ -45,7 +45,7 @@ type Table struct {
 	Links, Referrers []*Link
 	// Label is the column by which people would name a row, and Group one that sorts rows into small sets. Either may be nil.
 	Label, Group *Column
-	// Log marks a table that triggers fill.
+	// Log marks a record of changes that triggers fill.
 	Log bool
 	// Touchy marks a table where writing a column's own value back has effects: a trigger fires, or an orphan is refused.
 	Touchy bool

@@ -65,7 +65,7 @@ var (
 	uncounted = regexp.MustCompile(`(^|_)(data|media|news|series|species|staff|stock|info|inventory|history|feedback|equipment)$`)
 	// endings pairs a singular's ending with its plural's. The first that fits is used.
 	endings = [][2]string{
-		{"person", "people"}, {"child", "children"}, {"status", "statuses"}, {"alias", "aliases"}, {"movie", "movies"}, {"ss", "sses"},
+		{"person", "people"}, {"child", "children"}, {"status", "statuses"}, {"alias", "aliases"}, {"movie", "movies"}, {"hero", "heroes"}, {"ss", "sses"},
 		{"ay", "ays"}, {"ey", "eys"}, {"oy", "oys"}, {"y", "ies"}, {"x", "xes"}, {"cache", "caches"}, {"ch", "ches"}, {"sh", "shes"},
 		{"shelf", "shelves"}, {"", "s"},
 	}

@@ -47,7 +47,8 @@ var flagName = regexp.MustCompile(`^(is|has|can)_|(active|ed|flag|done|paid|publ
 
 func (s *surveyor) profile(t *Table) {
 	if t.View {
-		return // its values are shown as they come
+		s.profileView(t)
+		return
 	}
 	for _, c := range t.Columns {
 		sample := fmt.Sprintf("(SELECT +%s AS v FROM %s NOT INDEXED LIMIT %d)", c.SQL(), t.SQL(), sampleRows)
@@ -69,6 +70,19 @@ func (s *surveyor) profile(t *Table) {
 		}
 		if c.Kind == Date {
 			s.noteLatest(t, c)
+		}
+	}
+}
+
+// profileView looks only for what a script would round, since a view may be slow to read.
+func (s *surveyor) profileView(t *Table) {
+	tests := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		tests[i] = fmt.Sprintf("max(typeof(%s) = 'integer' AND abs(%[1]s + 0.0) >= 1 << 53)", c.SQL())
+	}
+	for i, wide := range s.numbers(len(tests), "SELECT %s FROM %s", strings.Join(tests, ", "), t.SQL()) {
+		if wide == 1 {
+			t.Columns[i].Kind = Wide
 		}
 	}
 }

@@ -41,6 +41,9 @@ func (s *surveyor) findOrphans(t *Table) {
 
 var insertion = regexp.MustCompile(`(?i)\bINTO\s+(?:"([^"]+)"|\[([^\]]+)\]|\x60([^\x60]+)\x60|([^\s(]+))`)
 
+// logName tells a log from a table of the product that a trigger happens to add to.
+var logName = regexp.MustCompile(`(^|_)(audits?|logs?|changelogs?|history|histories|journals?|changes|revisions|versions|outbox(es)?)(_|$)`)
+
 func (s *surveyor) readTriggers() {
 	for _, row := range s.rows("SELECT tbl_name, sql FROM sqlite_schema WHERE type = 'trigger'") {
 		source := s.table(row[0])
@@ -49,7 +52,7 @@ func (s *surveyor) readTriggers() {
 		}
 		source.Touchy = true
 		for _, match := range insertion.FindAllStringSubmatch(fmt.Sprint(row[1]), -1) {
-			if t := s.table(strings.Join(match[1:], "")); t != nil && t != source && !t.View && len(t.Referrers) == 0 && !t.Log {
+			if t := s.table(strings.Join(match[1:], "")); t != nil && t != source && !t.View && len(t.Referrers) == 0 && !t.Log && logName.MatchString(t.Many) {
 				t.Log = true
 				s.note("%q is read-only and ungraded: triggers fill it, so it records the order of writes and not only their result.", t.Name)
 			}
