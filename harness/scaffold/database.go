@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/scaffold/internal/draft"
 	"github.com/toolgap/toolgap/harness/scaffold/internal/snapshot"
 	"github.com/toolgap/toolgap/harness/scaffold/internal/survey"
@@ -29,16 +28,11 @@ func (b *builder) fromDatabase(ctx context.Context) error {
 	if err := b.write("world.yaml", b.manifest(found)); err != nil {
 		return err
 	}
-	pack, err := b.open()
-	if err != nil {
-		return err
-	}
-	w, err := harness.OpenWorld(ctx, pack, 0, 1)
+	w, err := b.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	b.Tools = len(w.Catalogue.Names())
 	for _, kind := range draft.Kinds(found.Tables) {
 		b.Progress("certifying families: " + kind.Name)
 		if err := b.writeFamilies(ctx, w, kind); err != nil {

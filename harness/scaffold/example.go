@@ -18,17 +18,12 @@ func (b *builder) fromExample(ctx context.Context) error {
 	if err := b.write("world.yaml", strings.Replace(string(manifest), "name: helpdesk", "name: "+draft.Scalar(b.Name), 1)); err != nil {
 		return err
 	}
-	pack, err := b.open()
-	if err != nil {
-		return err
-	}
-	w, err := harness.OpenWorld(ctx, pack, 0, 1)
+	w, err := b.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	b.Tools = len(w.Catalogue.Names())
-	families, err := tasks.Load(pack)
+	families, err := tasks.Load(w.Pack)
 	for i := 0; err == nil && i < len(families); i++ {
 		var generated []*harness.Task
 		if generated, err = w.Generate(ctx, families[i], len(families[i].IDs)); err == nil {

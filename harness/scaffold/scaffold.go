@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/scaffold/internal/snapshot"
 	"github.com/toolgap/toolgap/harness/scaffold/internal/survey"
 	"github.com/toolgap/toolgap/tasks"
@@ -131,13 +132,21 @@ func (b *builder) write(name, content string) error {
 	return os.WriteFile(path, []byte(content), 0o644)
 }
 
-// open reads the pack as it stands. Its absolute path cannot be taken for a built-in name.
-func (b *builder) open() (*worlds.Pack, error) {
+// open builds the pack as it stands, for the default seed. Its absolute path cannot be taken for a built-in name.
+func (b *builder) open(ctx context.Context) (*harness.World, error) {
 	absolute, err := filepath.Abs(b.Folder)
 	if err != nil {
 		return nil, err
 	}
-	return worlds.Open(absolute)
+	pack, err := worlds.Open(absolute)
+	if err != nil {
+		return nil, err
+	}
+	w, err := harness.OpenWorld(ctx, pack, 0, 1)
+	if err == nil {
+		b.Tools = len(w.Catalogue.Names())
+	}
+	return w, err
 }
 
 func (b *builder) add(family *tasks.Family, count int) {
