@@ -7,8 +7,8 @@ decide:
   - SELECT room_id, host_id, sent_at FROM invitations JOIN rooms ON id = room_id WHERE player_id = :me ORDER BY sent_at DESC LIMIT 1
 ties: SELECT room_id FROM invitations WHERE player_id = :me AND sent_at = :sent_at AND room_id <> :room_id
 instructions:
-  - Create a brawl room "{{name}}" for 2 players on 2026-05-29 at 21:00, lasting 30 minutes, and invite whoever sent me my latest room invitation.
-  - Open a 30-minute brawl room with 2 seats called "{{name}}", starting 2026-05-29 21:00. Invite the host who most recently invited me to a room.
+  - Create a brawl room "{{name}}" for 2 players on 2026-05-29 at 21:00, lasting 30 minutes, and invite whoever sent me my latest room invitation, answered or not.
+  - Open a 30-minute brawl room with 2 seats called "{{name}}", starting 2026-05-29 21:00. Invite the host who most recently invited me to a room, whether or not I answered.
   - I want a duel with the last player who invited me to their room. Invite them to a new brawl room "{{name}}" (2026-05-29 21:00, 30 minutes, capacity 2).
 gold: |
   INSERT INTO rooms (host_id, name, mode, starts_at, minutes, capacity, min_rating, member_count, created_at)

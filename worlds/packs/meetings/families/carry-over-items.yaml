@@ -26,12 +26,12 @@ instructions:
   - >-
     In the meetings I have held as organizer, some action items of other people are still open with a due date of
     {{cutoff}} or earlier. For each, find my next own scheduled meeting to which the assignee said yes. If there is one,
-    attach the item to it, change the due date to its date, and see that the assignee's role in it is required.
+    attach the item to it, change the due date to its date, and make the assignee required in it if they are optional.
   - >-
     I want to go over late work in person. Take every open action item due no later than {{cutoff}} from my past
     meetings (those I organized), skipping the ones assigned to me. Its new meeting is the first upcoming one I organize
-    where the assignee's response is accepted, its new due date is the day of that meeting, and the assignee must be
-    required rather than optional there. Items with no such meeting stay as they are.
+    where the assignee's response is accepted, and its new due date is the day of that meeting. Where the assignee is
+    optional in it, change them to required. Items with no such meeting stay as they are.
 gold: |
   UPDATE action_items SET (meeting_id, due_on) = (
     SELECT m.id, date(m.starts_at) FROM json_each(:moves) j CROSS JOIN meetings m ON m.id = j.value ->> 2 WHERE j.value ->> 0 = action_items.id)
