@@ -45,11 +45,14 @@ func synthOptions(c *cli.Context, others []string) (o synth.Options, configs []m
 			say(c.App.ErrWriter, "%s", p.Message)
 			return
 		}
-		cost := "cost unknown"
+		tokens, cost := "tokens unknown", "cost unknown"
+		if p.Tokens != nil {
+			tokens = fmt.Sprint(*p.Tokens, " tokens")
+		}
 		if p.Cost != nil {
 			cost = fmt.Sprintf("$%.2f", *p.Cost)
 		}
-		say(c.App.ErrWriter, "[%d/%d] %s (%d tokens, %s)", p.Done, p.Total, p.Message, p.Tokens, cost)
+		say(c.App.ErrWriter, "[%d/%d] %s (%s, %s)", p.Done, p.Total, p.Message, tokens, cost)
 	}
 	return o, configs[1:], nil
 }

@@ -41,8 +41,8 @@ type Options struct {
 type Progress struct {
 	Done, Total int
 	Message     string
-	// Tokens and Cost are what the pack has used. Cost is nil unless every request's is known.
-	Tokens int64
+	// Tokens and Cost are what the pack has used. Each is nil unless it is known for every request.
+	Tokens *int64
 	Cost   *float64
 }
 
@@ -52,9 +52,9 @@ type workshop struct {
 	lock    *flock.Flock
 	clients []*model.Client
 
-	mu       sync.Mutex
-	spent    model.Charge
-	unpriced bool
+	mu                  sync.Mutex
+	spent               model.Charge
+	unpriced, uncounted bool
 }
 
 // connect checks every model before anything is written. The author's client comes first.
@@ -137,7 +137,7 @@ func (w *workshop) count(entry model.Entry) {
 	defer w.mu.Unlock()
 	w.spent.Tokens += entry.Charge.Tokens
 	w.spent.Cost += entry.Charge.Cost
-	w.unpriced = w.unpriced || entry.Cost == nil
+	w.unpriced, w.uncounted = w.unpriced || entry.Cost == nil, w.uncounted || entry.InputTokens == nil || entry.OutputTokens == nil
 }
 
 func (w *workshop) record(_ context.Context, entry model.Entry) error {
@@ -160,7 +160,10 @@ func (w *workshop) appendToLedger(line []byte) error {
 
 func (w *workshop) report(done, total int, message string) {
 	w.mu.Lock()
-	p := Progress{Done: done, Total: total, Message: message, Tokens: w.spent.Tokens}
+	p := Progress{Done: done, Total: total, Message: message}
+	if !w.uncounted {
+		p.Tokens = new(w.spent.Tokens)
+	}
 	if !w.unpriced {
 		p.Cost = new(w.spent.Cost)
 	}
