@@ -1,7 +1,9 @@
 package main
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -70,6 +72,7 @@ func tasksVerify(c *cli.Context) error {
 
 func printVerified(c *cli.Context, lines []verifiedLine) {
 	var certified, recorded, flagged, inPython int
+	kinds := map[string]int{}
 	for _, line := range lines {
 		if !line.Certified {
 			say(c.App.Writer, "FAIL %s: %s", line.ID, line.Error)
@@ -84,6 +87,8 @@ func printVerified(c *cli.Context, lines []verifiedLine) {
 		}
 		for _, flag := range line.Flags {
 			say(c.App.Writer, "flag %s: %s", line.ID, flag)
+			kind, _, _ := strings.Cut(flag, ":")
+			kinds[kind]++
 		}
 	}
 	say(c.App.Writer, "%d of %d tasks certified.", certified, len(lines))
@@ -95,5 +100,8 @@ func printVerified(c *cli.Context, lines []verifiedLine) {
 	}
 	if flagged > 0 {
 		say(c.App.Writer, "%d imported tasks are flagged, and kept so that scores stay comparable.", flagged)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
+		say(c.App.Writer, "  in %d, %s", kinds[kind], kind)
 	}
 }

@@ -20,7 +20,7 @@ func fromTau2(name string, text []byte) (*input, error) {
 	for _, e := range episodes {
 		in.results = append(in.results, e.Result)
 	}
-	planned := max(len(episodes), len(file.Tasks)*file.Info.Trials)
+	planned := max(len(episodes), len(file.Tasks)*int(file.Info.Trials))
 	in.arms = []runfile.Arm{{Arm: file.Arm(), Planned: planned, Conditions: map[string]string{"user-model": file.UserModel()}}}
 	verdicts := "are τ²'s own"
 	if slices.ContainsFunc(file.Simulations, func(s tau2file.Simulation) bool { return s.Verdict != nil && s.Verdict.RestsOnJudge() }) {

@@ -27,6 +27,8 @@ type message struct {
 	}
 }
 
+var roles = []string{"system", "assistant", "user", "tool"}
+
 // endings leaves out those that are not the agent's doing.
 var endings = map[string]scoring.Ending{
 	"user_stop": scoring.Finished, "agent_stop": scoring.Finished, "max_steps": scoring.TurnLimit, "timeout": scoring.TimeLimit,

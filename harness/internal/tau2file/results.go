@@ -10,15 +10,16 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolgap/toolgap/worlds/badinput"
 	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
 // Results is a results file of τ².
 type Results struct {
 	Info struct {
-		Trials      int   `json:"num_trials"`
-		Agent       party `json:"agent_info"`
-		User        party `json:"user_info"`
+		Trials      float64 `json:"num_trials"`
+		Agent       party   `json:"agent_info"`
+		User        party   `json:"user_info"`
 		Environment struct {
 			Domain string `json:"domain_name"`
 			Policy string
@@ -114,6 +115,9 @@ func ReadResults(name string, text []byte) (*Results, error) {
 		s := &r.Simulations[i]
 		if s.TaskID == "" {
 			return nil, yamlfile.Problem(name, 0, "simulation %d has no task_id: use the file as τ² wrote it", i+1)
+		}
+		if at := slices.IndexFunc(s.Messages, func(m message) bool { return !slices.Contains(roles, m.Role) }); at >= 0 {
+			return nil, yamlfile.Problem(name, 0, "simulation %d: %w", i+1, badinput.Unknown("role", s.Messages[at].Role, roles))
 		}
 		if checks, known := s.Verdict.fingerprint(); known && checks != byID[s.TaskID] && len(byChecks[checks]) == 1 {
 			s.TaskID = byChecks[checks][0]

@@ -44,7 +44,7 @@ func Decode(name string, data []byte, into any) error {
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
 		return yamlfile.Problem(name, line(syntax.Offset), "not valid JSON (%v): use the file as τ² wrote it, and whole", err)
 	} else if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is {
-		return yamlfile.Problem(name, line(wrong.Offset), "%s: use the file as τ² wrote it", strings.TrimSpace(wrong.Field+" cannot be a JSON "+wrong.Value))
+		return yamlfile.Problem(name, line(wrong.Offset), "%s: use the file as τ² wrote it", strings.TrimSpace(strings.ToLower(wrong.Field)+" cannot be a JSON "+wrong.Value))
 	} else if err != nil {
 		return yamlfile.Problem(name, 0, "%w", err)
 	}
