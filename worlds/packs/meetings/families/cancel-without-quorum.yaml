@@ -27,7 +27,7 @@ instructions:
     short: cancel it, give up its booking if it has one, and send "Cancelled: no quorum" to its chat if it has one.
   - >-
     For each upcoming meeting of my own on or before {{last_day}}, work out what share of the people with the role
-    required have accepted. Below {{percent}}% (exactly that is enough), call the meeting off, free any room booked for
+    required have accepted. If it is strictly below {{percent}}%, call the meeting off, free any room booked for
     it, and write "Cancelled: no quorum" in any chat linked to it. Ignore meetings that were already cancelled.
 gold: |
   UPDATE meetings SET status = 'cancelled' WHERE id IN (SELECT value FROM json_each(:picked));
