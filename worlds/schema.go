@@ -34,6 +34,9 @@ type Table struct {
 	keyOwner []string
 }
 
+// Parents names the tables that the table's foreign keys refer to.
+func (t *Table) Parents() []string { return slices.Clone(t.parents) }
+
 type columnName struct{ table, column string }
 
 type schema []*Table

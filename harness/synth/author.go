@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/toolgap/toolgap/harness"
-	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/tools"
 	"github.com/toolgap/toolgap/worlds"
 )
@@ -18,8 +17,9 @@ const authorRole = `You write one task for a benchmark of tool-using agents. You
 tested will have only the product's tools, and will pass only if it makes exactly the same change to the rows as you.
 
 1. Explore with query, and pick a job that a real user might ask for, whose targets follow from a rule.
-2. Make the change with the product's tools, directly or from exec_code. It should touch about 5 to 40 rows.
-3. Call submit.
+2. Make the change with the product's tools, directly or from exec_code. It should have about 5 to 40 targets, not
+   counting side effects such as counters.
+3. Check the result with query, and call submit, which ends the conversation.
 
 A fair task: everything that the rule depends on can be read through the product's tools, in well under 100 calls; each
 condition of the rule excludes some near miss; no tie decides; and every value that you write is either stated in your
@@ -40,14 +40,14 @@ var capabilityMeanings = map[string]string{
 func authorSpecs(signsIn bool) []tools.Spec {
 	startOver := tools.Spec{Name: "start_over", Description: "Undo every change, and clear exec_code's variables.", Parameters: json.RawMessage(`{"type":"object","properties":{}}`)}
 	if signsIn {
-		startOver.Description += " Then sign in as the user whose key is me: call this before you use the product's tools."
+		startOver.Description = "Sign in as the user whose key is me, before you use the product's tools. It also undoes every change, and clears exec_code's variables."
 		startOver.Parameters = json.RawMessage(`{"type":"object","properties":{"me":{"description":"The primary key of the acting user's row."}},"required":["me"]}`)
 	}
 	return []tools.Spec{querySpec(), startOver, {
 		Name: "submit", Description: "Hand in the task, once the change is made.",
 		Parameters: json.RawMessage(`{"type":"object","properties":{` +
 			`"intent":{"type":"string","description":"What the user wants and what you changed: the rule, with every boundary and tie-break, and every text or number that you wrote."},` +
-			`"derived":{"type":"array","items":{"type":"string"},"description":"The names and titles that the rule yields, which the agent must find for itself. Leave out what the user would say."}` +
+			`"derived":{"type":"array","items":{"type":"string"},"description":"The names and titles that the rule yields, which the agent must find for itself: the request will be checked not to hold them. Leave out what the user would say. It may be empty."}` +
 			`},"required":["intent","derived"]}`),
 	}}
 }
@@ -112,7 +112,11 @@ func (s *author) answer(ctx context.Context, call tools.Call) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return "The data is as it was at the start.", s.startOver(actor)
+		answer := "The data is as it was at the start."
+		if s.signsIn {
+			answer += fmt.Sprintf(" The tools now act for the user %v.", actor)
+		}
+		return answer, s.startOver(actor)
 	}
 	if s.signsIn && s.Actor[0] == nil {
 		return "", complaint("nobody is signed in: call start_over with a user's key")
@@ -151,16 +155,4 @@ func (s *author) submit(ctx context.Context, call tools.Call) (string, error) {
 		}
 	}
 	return "Submitted.", nil
-}
-
-func listChanges(diff worlds.Diff) string {
-	const mostListed = 30
-	var lines []string
-	for i, change := range scoring.Changes(diff) {
-		if i == mostListed {
-			return strings.Join(lines, "\n") + fmt.Sprintf("\n… and %d more", diff.Changes()-i)
-		}
-		lines = append(lines, fmt.Sprintf("%.400s", change))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgap/toolgap/harness/model"
 	"github.com/toolgap/toolgap/scoring"
+	"github.com/toolgap/toolgap/worlds"
 )
 
 const maxRewrites = 3
@@ -19,7 +20,7 @@ and the product's tools, and must make exactly the author's change.
 
 - State the rule, never what it yields: no ids, and no names, lists or counts of the rows that it picks.
 - Keep all that the change depends on: each condition, whether each boundary is included, each tie-break, and, in quotes,
-  each name or text to be written.
+  each name or text to be written. Say each once and plainly ("under 45"), without pointing at the near misses.
 - Write in the first person, in the product's words, with no names of tables, columns or tools, and no hints on how to do it.
 
 Reply with the request alone.`
@@ -30,8 +31,8 @@ func (t *taskWriter) rewrite(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return err
 	}
-	conversation.Say(fmt.Sprintf("The product is %s, and it is now %s.\n\nThe author's notes:\n%s\n\nThe change:\n%s",
-		t.world.Description, t.world.Clock.Format("Monday 2006-01-02 15:04:05"), a.Intent, listChanges(a.Gold)))
+	conversation.Say(fmt.Sprintf("The product is %s, and it is now %s.\n\nThe author's notes:\n%s\n\nThe change, side effects included:%s",
+		t.world.Description, t.world.Clock.Format("Monday 2006-01-02 15:04:05"), a.Intent, sampleChanges(a.Gold)))
 	for range maxRewrites {
 		reply, err := conversation.Next(ctx)
 		if errors.Is(err, model.ErrContextLimit) {
@@ -51,6 +52,19 @@ func (t *taskWriter) rewrite(ctx context.Context, a *attempt) error {
 		conversation.Say("That will not do: " + a.Rejected + ". State the rule that finds it instead, and reply with the request alone.")
 	}
 	return nil
+}
+
+// sampleChanges shows a few rows of each table, which is enough to see the values written.
+func sampleChanges(diff worlds.Diff) (text string) {
+	const examples = 3
+	for _, table := range diff {
+		changes := scoring.Changes(worlds.Diff{table})
+		text += fmt.Sprintf("\n%d rows of %s, such as:", len(changes), table.Table)
+		for _, change := range changes[:min(examples, len(changes))] {
+			text += fmt.Sprintf("\n  %.400s", change)
+		}
+	}
+	return text
 }
 
 func states(instruction, value string) bool {

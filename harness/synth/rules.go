@@ -54,7 +54,7 @@ func (r *rules) describe(table *worlds.Table) string {
 		if mentions(rule, table) {
 			line := fmt.Sprintf("\n- %s: %s", rule.Name, strings.Join(strings.Fields(rule.SQL.Value), " "))
 			if rule.Repair.Value != "" {
-				line += " (this one is repaired for you)"
+				line += " (this one is repaired for you, by the end: leave out the values that it settles)"
 			}
 			lines = append(lines, line)
 		}

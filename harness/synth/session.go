@@ -94,28 +94,30 @@ func querySpec() tools.Spec {
 }
 
 func query(ctx context.Context, fork *worlds.Fork, call tools.Call) (string, error) {
-	const mostRows, longestRow = 50, 2000
 	var arguments struct{ SQL string }
 	if err := decodeArguments(call, &arguments); err != nil {
 		return "", err
 	}
-	shape, err := fork.Describe(arguments.SQL, false)
+	return show(ctx, fork, arguments.SQL)
+}
+
+func show(ctx context.Context, fork *worlds.Fork, sql string) (string, error) {
+	const mostRows, longestRow = 50, 2000
+	shape, err := fork.Describe(sql, false)
 	if err != nil {
 		return "", err
 	}
-	rows, err := fork.Rows(ctx, arguments.SQL, nil, mostRows+1)
+	rows, err := fork.Rows(ctx, sql, nil, mostRows+1)
 	lines := []string{"Columns: " + strings.Join(shape.Columns, ", ")}
 	for _, row := range rows[:min(len(rows), mostRows)] {
 		text, _ := row.MarshalJSON() // every value from SQLite has a JSON form
 		lines = append(lines, fmt.Sprintf("%.*s", longestRow, text))
 	}
-	switch {
-	case len(rows) == 0:
-		lines = append(lines, "(no rows)")
-	case len(rows) > mostRows:
-		lines = append(lines, "(more rows follow: narrow the query, or use LIMIT and OFFSET)")
+	ending := fmt.Sprintf("(%d rows, and that is all)", len(rows))
+	if len(rows) > mostRows {
+		ending = "(more rows follow: narrow the query, or use LIMIT and OFFSET)"
 	}
-	return strings.Join(lines, "\n"), err
+	return strings.Join(append(lines, ending), "\n"), err
 }
 
 func countRows(ctx context.Context, fork *worlds.Fork, table string) (int, error) {

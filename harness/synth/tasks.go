@@ -207,12 +207,12 @@ func (t *taskWriter) earlierWork() string {
 	var lines []string
 	for i, task := range t.existing {
 		if i == 0 || task.Family == "" || task.Family != t.existing[i-1].Family {
-			lines = append(lines, fmt.Sprintf("\n- %.400s", task.Instruction))
+			lines = append(lines, fmt.Sprintf("\n- %.1500s", task.Instruction))
 		}
 	}
 	for _, a := range t.attempts {
 		if a.Rejected != "" && a.Intent != "" {
-			lines = append(lines, fmt.Sprintf("\n- %.400s (rejected: %s)", a.Intent, a.Rejected))
+			lines = append(lines, fmt.Sprintf("\n- %.1500s (rejected: %s)", a.Intent, a.Rejected))
 		}
 	}
 	return strings.Join(lines[max(0, len(lines)-mostListed):], "")

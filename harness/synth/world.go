@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolgap/toolgap/tools"
@@ -41,10 +42,13 @@ tested on this data, so it must read like the real thing and have plenty of near
 
 - Write varied, plausible values; never "Item 12". Make popularity skewed, not even. Include a few near-identical names, and
   values on both sides of natural boundaries.
-- Leave an INTEGER PRIMARY KEY out, and it is assigned. Take every foreign key from a row that query has shown you: an
-  invented one is rejected. Look at the rows that the table already has, so as not to repeat them.
+- Leave an INTEGER PRIMARY KEY out, and it is assigned. Take every foreign key from a row that you were shown, in the
+  request or by query: an invented one is rejected. Do not repeat the rows that the table already has.
+- Where the description leaves something open (country, currency, opening hours), follow the rows so far, or choose. The
+  clock's date has no special meaning.
 - Write times as YYYY-MM-DD HH:MM:SS and dates as YYYY-MM-DD. What has happened lies before the clock, and after what it depends on.
-- Each row is checked alone, and you are told why any was rejected. Mend and resend only those.
+- Each row is checked alone, and you are told why any was rejected. Mend and resend only those. The conversation
+  ends once enough rows are in, and they cannot be revised.
 `
 
 type filler struct {
@@ -134,7 +138,11 @@ func (f *filler) fillTable(ctx context.Context, table *worlds.Table, wanted int)
 		if err != nil {
 			return err
 		}
-		request := fmt.Sprintf("Add %d rows to %s, which has %d of its %d.%s", b.room, table.Name, before, wanted, f.rules.describe(table))
+		related, err := f.relatedRows(ctx, table)
+		if err != nil {
+			return err
+		}
+		request := fmt.Sprintf("Add %d rows to %s, which has %d of its %d.%s%s", b.room, table.Name, before, wanted, f.rules.describe(table), related)
 		if err := f.converse(ctx, fillerRole+"\n"+description, request, []tools.Spec{querySpec(), insertSpec(table)},
 			func(call tools.Call) (string, error) { return b.answer(ctx, call) }, func() bool { return b.room == 0 }); err != nil {
 			return err
@@ -146,6 +154,18 @@ func (f *filler) fillTable(ctx context.Context, table *worlds.Table, wanted int)
 			lastRejection = b.lastRejection
 		}
 	}
+}
+
+// relatedRows shows the first rows of a table and of its parents, which spares the model a turn of look-ups.
+func (f *filler) relatedRows(ctx context.Context, table *worlds.Table) (text string, err error) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(table.Parents(), table.Name)))) {
+		rows, err := show(ctx, f.fork, "SELECT * FROM "+worlds.QuoteName(name))
+		if err != nil {
+			return "", err
+		}
+		text += "\n\nSo far in " + name + ". " + rows
+	}
+	return text, nil
 }
 
 func insertSpec(table *worlds.Table) tools.Spec {

@@ -211,7 +211,8 @@ func lengthOf(value any) int64 {
 }
 
 func (s *Statement) bind(at int32, value any) error {
-	c, code := s.conn, int32(lib.SQLITE_OK)
+	var code int32
+	c := s.conn
 	switch v := value.(type) {
 	case nil:
 		code = lib.Xsqlite3_bind_null(c.tls, s.handle, at)
