@@ -172,7 +172,7 @@ func (e *Episode) Spend(u scoring.Usage) {
 		e.end(scoring.TokenLimit)
 	}
 	if e.spent {
-		u = e.record.Usage.Plus(u)
+		u = e.record.Plus(u)
 	}
 	e.record.Usage, e.spent = u, true
 }

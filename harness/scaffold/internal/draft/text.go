@@ -20,7 +20,7 @@ type (
 // page is a YAML file being written. An encoder would lose the layout that makes it readable.
 type page struct{ strings.Builder }
 
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p *page) line(format string, args ...any) { _, _ = fmt.Fprintf(p, format+"\n", args...) }
 
 const widestLine = 130
 
