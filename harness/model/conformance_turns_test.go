@@ -232,6 +232,7 @@ func TestACallThatTheServerCouldNotReadIsTheModelsMistake(t *testing.T) {
 		"OpenRouter": stream(`{"choices":[{"delta":{},"finish_reason":"error","native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`),
 		"Groq":       failing(400, `{"error":{"code":"tool_use_failed","message":"Failed to call a function."}}`),
 		"llama.cpp":  failing(500, `{"error":{"code":500,"message":"Failed to parse input at pos 12: <tool_call>","type":"server_error"}}`),
+		"quoted":     failing(400, `{"error":{"code":"tool_use_failed","failed_generation":"perDay = 3 // insufficient balance, rate limit"}}`),
 	} {
 		r := newRig(t, chat, once(fault))
 		reply, replay := r.roundTrip()
@@ -240,6 +241,15 @@ func TestACallThatTheServerCouldNotReadIsTheModelsMistake(t *testing.T) {
 		assert.Contains(t, replay.Said[1], "could not be read", name)
 		assert.Nil(t, reply.Usage.OutputTokens, "%s wrote tokens that nobody counted", name)
 		assert.Len(t, r.entries, 2, "%s is not retried", name)
+	}
+}
+
+func TestACacheThatOtherRequestsFilledIsNotTheModelsOverflow(t *testing.T) {
+	const full = `{"error":{"code":500,"message":"Context size has been exceeded.","type":"server_error"}}`
+	for name, fault := range map[string]modeltest.Reply{"status": failing(500, full), "stream": stream(full)} {
+		r := newRig(t, chat, once(fault))
+		assert.Equal(t, scoring.Finished, r.next(r.start()).Ending, name)
+		assert.Len(t, r.entries, 2, "%s is retried", name)
 	}
 }
 

@@ -57,6 +57,8 @@ var signs = []struct {
 	kind    Kind
 	phrases []string
 }{
+	// First, since these errors quote the model, whose words may hold any other sign.
+	{GarbledCall, []string{"tool_use_failed", "error parsing tool call", "failed to parse input at pos"}},
 	{Quota, []string{
 		"insufficient_quota", "exceeded_current_quota", "billing_hard_limit", "billing_not_active", "billing_error",
 		"credit balance is too low", "insufficient balance", "insufficient credits", "api usage limits", "perday",
@@ -65,14 +67,15 @@ var signs = []struct {
 	// Gemini words its limits a minute as OpenAI words an empty account.
 	{RateLimit, []string{"resource_exhausted", "rate_limit", "rate limit"}},
 	{Quota, []string{"exceeded your current quota"}},
+	// llama.cpp fails every request under way when together they fill the cache that its slots share.
+	{RateLimit, []string{"context size has been exceeded"}},
 	{Overflow, []string{
 		"context_length_exceeded", "prompt is too long", "maximum context length", "exceeded model token limit",
-		"exceed_context_size", "exceeds the available context size", "context size has been exceeded",
+		"exceed_context_size", "exceeds the available context size",
 		"exceeds the context window", "exceed context limit", "exceeds the maximum number of tokens",
 		"longer than the model's context length", "longer than the maximum model length", "maximum prompt length",
 		"input is too long",
 	}},
-	{GarbledCall, []string{"tool_use_failed", "error parsing tool call", "failed to parse input at pos"}},
 	{Filtered, []string{"content_filter", "content_policy_violation", "invalid_prompt", "content filtering policy", "was flagged", "content exists risk"}},
 	{BadKey, []string{"invalid_api_key", "api_key_invalid", "api key not valid", "authentication_error", "permission_error"}},
 	{NotFound, []string{"model_not_found", "not_found_error", "model not exist", "not a valid model"}},
