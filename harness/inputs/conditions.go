@@ -13,12 +13,13 @@ import (
 )
 
 // differingConditions names, by model, the conditions that differ from input to
-// input. Such arms must not be pooled, nor paired as if only their modes differed.
-// Where different models met different settings, it leaves a note.
+// input, or within one that several servers wrote. Such arms must not be pooled,
+// nor paired as if only their modes differed. Where different models met
+// different settings, it leaves a note.
 func (s *Set) differingConditions() map[string][]string {
 	differing, uneven := map[string][]string{}, map[string]bool{}
 	for i, first := range s.inputs {
-		for _, second := range s.inputs[i+1:] {
+		for _, second := range s.inputs[i:] {
 			for _, a := range first.arms {
 				for _, b := range second.arms {
 					for _, name := range unlabelledDifferences(a, b) {

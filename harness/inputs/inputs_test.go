@@ -121,6 +121,13 @@ func TestRunsUnderOtherConditionsAreComparedAndNotPooled(t *testing.T) {
 	assert.Contains(t, r.Notes, "The models ran under different settings, which their differences may reflect: max-turns.")
 }
 
+func TestArmsOfOneFileUnderOtherConditionsShowNoGap(t *testing.T) {
+	_, r := opened(t, run{arms: []runfile.Arm{arm("plain", "hidden", "9"), arm("code", "hidden", "50")}, tasks: 2, trials: 1}.save(t))
+	assert.Equal(t, []string{"m plain max-turns=9", "m code max-turns=50"}, []string{r.Arms[0].Name, r.Arms[1].Name})
+	assert.Empty(t, r.Gaps, "a larger budget is no tool gap")
+	assert.True(t, r.Complete)
+}
+
 func TestChatLeavesOutEvidenceUnlessAsked(t *testing.T) {
 	set, _ := opened(t, run{arms: fourArms, tasks: 7, trials: 1}.save(t))
 	for what, want := range map[Export]int{{Format: "chat"}: 14, {Format: "chat", WithEvidence: true}: 28, {Format: "chat", PassedOnly: true}: 8} {
