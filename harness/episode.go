@@ -127,16 +127,23 @@ func (e *Episode) Act(ctx context.Context, turn scoring.Turn) (_ []tools.Call, e
 		e.end(scoring.TimeLimit)
 	}
 	turn.Calls = slices.Clone(turn.Calls)
-	for i := 0; i < len(turn.Calls) && err == nil; i++ {
+	for i := range turn.Calls {
 		switch call := &turn.Calls[i]; {
 		case e.ended != "":
 			call.Failure, call.Content = tools.OverBudget, "Error: the episode has ended ("+string(e.ended)+"), and this call was not run"
 		case call.Failure != "":
 			call.Withheld = true
 		case i > 0 && !e.settings.Parallel:
-			call.Failure, call.Content = tools.Refused, "Error: only the first call of a turn is run: make one call at a time"
+			call.Failure, call.Withheld, call.Content = tools.Refused, true, "Error: only the first call of a turn is run: make one call at a time"
 		default:
-			if *call, err = e.dispatcher.Call(ctx, call.Name, call.Arguments); e.dispatcher.Exhausted() {
+			if err == nil {
+				*call, err = e.dispatcher.Call(ctx, call.Name, call.Arguments)
+			}
+			// An interrupted call has changed nothing, and what it had read is no answer.
+			if err != nil && call.Script == nil {
+				call.Failure, call.Content = tools.OverBudget, "Error: the episode was stopped, and this call was not run"
+			}
+			if e.dispatcher.Exhausted() {
 				e.end(scoring.CallLimit)
 			}
 		}

@@ -88,9 +88,21 @@ func TestWithoutParallelCallsOnlyTheFirstRuns(t *testing.T) {
 	assert.Contains(t, calls[1].Content, "one call at a time")
 	record := e.Finish(scoring.Finished)
 	assert.Empty(t, record.Actual)
+	assert.Equal(t, []int{2, 1}, []int{*record.ModelCalls, *record.ToolCalls})
 	assert.Same(t, record, e.Finish(scoring.Abandoned))
 	_, err = e.Call(t.Context(), "list_loans", "")
 	assert.ErrorIs(t, err, harness.ErrClosed)
+}
+
+func TestAnInterruptedCallIsNoSuccess(t *testing.T) {
+	e := start(t, library(t, "new-shelf"), with(t))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	calls, err := e.Act(ctx, scoring.Turn{Calls: []tools.Call{{Name: "list_loans"}, {Name: "create_shelf", Arguments: `{"name": "Poetry"}`}}})
+	require.Error(t, err)
+	assert.Equal(t, []tools.Failure{tools.OverBudget, tools.OverBudget}, []tools.Failure{calls[0].Failure, calls[1].Failure})
+	assert.NotContains(t, calls[0].Content, "items")
+	assert.Zero(t, *e.Finish(scoring.TimeLimit).ToolCalls)
 }
 
 func TestUsageThatIsUnknownOnceStaysUnknown(t *testing.T) {
@@ -135,6 +147,11 @@ func TestSightKeepsFetchedRowsApartAndStopsAtTheLastWrite(t *testing.T) {
 	assert.Equal(t, scoring.Sight{Needed: 2 * loans, Fetched: loans}, sight(code, tools.ExecCode, `{"code": "list_loans()"}`))
 	assert.Equal(t, scoring.Sight{Needed: 2 * loans}, sight(code, "create_shelf", `{"name": "x"}`, "list_loans", ""))
 	assert.Equal(t, scoring.Sight{Needed: 2 * loans, Shown: 2 * loans}, sight(with(t, "info", "evidence")))
+
+	e := start(t, task, code)
+	_, err := e.Act(t.Context(), scoring.Turn{Calls: []tools.Call{{Name: "list_loans"}, {Name: "create_shelf", Arguments: `{"name": "x"}`}}})
+	require.NoError(t, err)
+	assert.Equal(t, scoring.Sight{Needed: 2 * loans}, *e.Finish(scoring.Finished).Sight, "a turn's writes are decided before its reads come back")
 }
 
 func TestSettingsReadWhatTheyDescribeAndRefuseTheRest(t *testing.T) {

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"slices"
+
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/tools"
 )
@@ -10,21 +12,25 @@ func (e *Episode) sight() *scoring.Sight {
 	type placedCall struct {
 		tools.Call
 		inScript bool
+		turn     int
 	}
 	var calls []placedCall
-	for _, turn := range e.record.Transcript {
+	for n, turn := range e.record.Transcript {
 		for _, call := range turn.Calls {
-			calls = append(calls, placedCall{call, false})
+			calls = append(calls, placedCall{call, false, n})
 			if call.Script != nil {
 				for _, inner := range call.Script.Calls {
-					calls = append(calls, placedCall{inner, true})
+					calls = append(calls, placedCall{inner, true, n})
 				}
 			}
 		}
 	}
 	for i := len(calls) - 1; i >= 0; i-- {
-		if calls[i].Writes && calls[i].Failure == "" {
-			calls = calls[:i]
+		if write := calls[i]; write.Writes && write.Failure == "" {
+			// The agent gets a turn's results only after it has sent all of the turn's calls.
+			calls = slices.DeleteFunc(calls[:i], func(call placedCall) bool {
+				return call.turn == write.turn && (!call.inScript || !write.inScript)
+			})
 			break
 		}
 	}

@@ -78,7 +78,7 @@ func (t *tally) add(call tools.Call) {
 		return
 	}
 	t.Calls++
-	if call.Name != tools.ExecCode || call.Failure == tools.UnknownTool {
+	if !call.Withheld && (call.Name != tools.ExecCode || call.Failure == tools.UnknownTool) {
 		t.dispatched++
 	}
 	if script := call.Script; script != nil {

@@ -38,8 +38,8 @@ type Call struct {
 	Failure Failure `json:"failure,omitempty"`
 	// Writes is set on calls to a tool that writes, whether or not they succeeded.
 	Writes bool `json:"writes,omitempty"`
-	// Withheld marks a call that came already failed, such as one cut off in
-	// the middle, and that was therefore never run.
+	// Withheld marks a call that never reached the dispatcher: one cut off in
+	// the middle, say, or a second in a turn that may hold only one.
 	Withheld bool `json:"withheld,omitempty"`
 	// Script is set on exec_code calls that ran.
 	Script *Script `json:"script,omitempty"`

@@ -78,6 +78,9 @@ func (d *Dispatcher) execCode(ctx context.Context, arguments string) (Call, erro
 	}
 	d.running.calls = nil
 	result, err := d.session.Run(ctx, bound["code"].(string))
+	if err != nil && ctx.Err() != nil {
+		result.Status = sandbox.StatusTimeout
+	}
 	call.Script = &Script{
 		Status: string(result.Status), Output: result.Output, Error: result.Error,
 		Fuel: result.Fuel, CPUMS: float64(result.CPU.Microseconds()) / 1000, Calls: d.running.calls,

@@ -43,6 +43,14 @@ func TestAnUnchangedRunReplaysAsItWas(t *testing.T) {
 	assert.Equal(t, &study.Regraded{Replayed: p.Planned, ChangedTasks: []string{}, MissingTasks: []string{}, Changes: []study.Change{}}, regrade(t, path))
 }
 
+func TestEpisodesThatTheClockCutShortReplayAsTheyWere(t *testing.T) {
+	s, path := studytest.Library(t, ""), runPath(t)
+	s.Models, s.Agents = nil, []string{"reference"}
+	require.NoError(t, s.Set("episode-timeout", "100us", "300us", "1ms", "3ms"))
+	mustPlay(t, s, path)
+	assert.Empty(t, regrade(t, path).Changes)
+}
+
 func TestAChangedPackShowsInTheVerdicts(t *testing.T) {
 	s, path := studytest.Library(t, ""), runPath(t)
 	s.Models, s.Agents, s.Modes = nil, []string{"reference"}, []string{"plain"}

@@ -21,10 +21,7 @@ func (r replayer) Play(ctx context.Context, e *harness.Episode) (scoring.Ending,
 	for _, turn := range r.recorded.Transcript {
 		turn.Calls = slices.Clone(turn.Calls)
 		for i, call := range turn.Calls {
-			// A call with no content was still running when the time was up.
-			if cutShort && call.Content == "" {
-				turn.Calls[i].Failure = tools.OverBudget
-			} else if notRun := call.Withheld || cutShort && call.Failure == tools.OverBudget; !notRun {
+			if notRun := call.Withheld || cutShort && call.Failure == tools.OverBudget; !notRun {
 				turn.Calls[i] = tools.Call{Name: call.Name, Arguments: call.Arguments}
 			}
 		}
