@@ -66,8 +66,16 @@ func TestAPlainArmPairsWithCodeArmsOfAnyEngineAndFuel(t *testing.T) {
 	r := build(t, slices.Concat(
 		with(ph, "", map[string]string{"page": "20"}), with(ph, "", map[string]string{"page": "5"}),
 		with(ch, "js", map[string]string{"page": "5", "fuel": "1"})))
-	assert.Equal(t, `[["m plain page=5","m plain page=20","page"],["m plain page=5","m code js fuel=1 page=5","mode"]]`,
+	assert.Equal(t, `[["m plain page=20","m plain page=5","page"],["m plain page=5","m code js fuel=1 page=5","mode"]]`,
 		asJSON(t, r).Get("contrasts.#.[a,b,factor]").Raw)
+}
+
+func TestTheFirstValueOfASettingIsTheBaseline(t *testing.T) {
+	effort := func(value string) scoring.Arm {
+		return scoring.Arm{Model: "m", Mode: "plain", Settings: map[string]string{"reasoning-effort": value}}
+	}
+	c := build(t, append(played(effort("low"), "0 0"), played(effort("high"), "1 0")...)).Contrasts[0]
+	assert.Equal(t, []any{effort("low").Name(), 0.5}, []any{c.A, c.Diff})
 }
 
 func TestWhatTheDataCannotSettleIsNull(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/scoring/internal/stats"
@@ -65,7 +64,6 @@ func newStudy(results []scoring.Result) (*study, error) {
 	if err != nil {
 		return nil, err
 	}
-	models := map[string]int{}
 	for i := range results {
 		e := episode{&results[i], taskOf[i]}
 		name := cmp.Or(e.Name(), "agent")
@@ -76,7 +74,6 @@ func newStudy(results []scoring.Result) (*study, error) {
 			}
 			a = &arm{Arm: e.Arm, name: name, cells: make([]stats.Trials, len(s.tasks))}
 			s.arms, s.armNamed[name] = append(s.arms, a), a
-			models[a.Model] = cmp.Or(models[a.Model], len(s.arms))
 		}
 		if e.Passed == nil || e.Outcome == scoring.Errored {
 			a.errored = append(a.errored, e)
@@ -86,42 +83,37 @@ func newStudy(results []scoring.Result) (*study, error) {
 		a.cells[e.task].Graded++
 		a.cells[e.task].Passed += int(e.score())
 	}
-	slices.SortStableFunc(s.arms, func(a, b *arm) int {
-		return cmp.Or(models[a.Model]-models[b.Model], compareConditions(a.Arm, b.Arm))
-	})
+	baselinesFirst(s.arms)
 	return s, nil
 }
 
-// compareConditions puts the arm that makes the natural baseline first.
-func compareConditions(a, b scoring.Arm) int {
-	rank := func(order []string, value string) int { return slices.Index(order, value) }
-	infos, modes := []string{"hidden", "evidence"}, []string{"plain", "code", "code-only"}
-	order := cmp.Or(rank(infos, a.Info)-rank(infos, b.Info), rank(modes, a.Mode)-rank(modes, b.Mode), cmp.Compare(a.Engine, b.Engine))
-	for _, setting := range settingsOf(a, b) {
-		order = cmp.Or(order, compareValues(a.Settings[setting], b.Settings[setting]))
+// baselinesFirst orders arms so that each comes after its baselines: hidden and
+// plain, and of models, engines and a setting's values the one that came first.
+func baselinesFirst(arms []*arm) {
+	type level struct{ factor, value string }
+	first := map[level]int{}
+	for i, a := range slices.Backward(arms) {
+		first[level{"model", a.Model}], first[level{"engine", a.Engine}] = i+1, i+1
+		for setting, value := range a.Settings {
+			first[level{setting, value}] = i + 1
+		}
 	}
-	return order
+	earlier := func(factor, a, b string) int { return first[level{factor, a}] - first[level{factor, b}] }
+	infos, modes := []string{"hidden", "evidence"}, []string{"plain", "code", "code-only"}
+	slices.SortStableFunc(arms, func(a, b *arm) int {
+		order := cmp.Or(earlier("model", a.Model, b.Model), slices.Index(infos, a.Info)-slices.Index(infos, b.Info),
+			slices.Index(modes, a.Mode)-slices.Index(modes, b.Mode), earlier("engine", a.Engine, b.Engine))
+		for _, setting := range settingsOf(a.Arm, b.Arm) {
+			order = cmp.Or(order, earlier(setting, a.Settings[setting], b.Settings[setting]))
+		}
+		return order
+	})
 }
 
 func settingsOf(a, b scoring.Arm) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(a.Settings)), maps.Keys(b.Settings))
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// compareValues orders numbers by size, and before any text.
-func compareValues(a, b string) int {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	switch {
-	case errA == nil && errB == nil:
-		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
-	case errA == nil && b != "":
-		return -1
-	case errB == nil && a != "":
-		return 1
-	}
-	return cmp.Compare(a, b)
 }
 
 // indexTasks returns each result's position in s.tasks. A name is one task,
