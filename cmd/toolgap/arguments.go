@@ -18,10 +18,13 @@ func prepare(commands []*cli.Command) {
 		command.OnUsageError, command.HideHelpCommand = usageError, true
 		if action := command.Action; action == nil {
 			command.Action = chooseCommand(command.Subcommands)
-		} else if command.ArgsUsage == "" {
+		} else {
 			command.Action = func(c *cli.Context) error {
-				if c.NArg() > 0 {
+				if command.ArgsUsage == "" && c.NArg() > 0 {
 					return wrongCall(c, "unexpected argument %q", c.Args().First())
+				}
+				if name := emptyFilter(c); name != "" {
+					return wrongCall(c, "--%s is empty; give it a value, or leave it out", name)
 				}
 				return action(c)
 			}

@@ -46,6 +46,20 @@ func selectionFlags() []cli.Flag {
 	}, seedFlags()...)
 }
 
+// emptyFilter names a selection flag that was given no value. An unset shell
+// variable must not widen a paid run to every task, nor train on the test split.
+func emptyFilter(c *cli.Context) string {
+	for _, name := range []string{"world", "suite", "family", "task"} {
+		if len(c.StringSlice(name)) > 0 && len(list(c, name)) == 0 {
+			return name
+		}
+	}
+	if c.IsSet("split") && c.String("split") == "" {
+		return "split"
+	}
+	return ""
+}
+
 // selection lays the selection flags that were given over base.
 func selection(c *cli.Context, base harness.Selection) harness.Selection {
 	for name, field := range map[string]*[]string{"world": &base.Worlds, "suite": &base.Suites, "family": &base.Families, "task": &base.Tasks} {

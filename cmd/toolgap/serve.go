@@ -9,6 +9,7 @@ import (
 	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/harness/server"
+	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
 // servedSettings leaves out the lists, and what only a model loop can enforce.
@@ -73,7 +74,7 @@ func withServer(c *cli.Context, chosen harness.Selection, use func(s *server.Ser
 	}
 	if path := c.String("out"); path != "" {
 		if config.Run, err = runfile.Create(path); err != nil {
-			return err
+			return badinput.Errorf("%w", err)
 		}
 		defer func() { err = errors.Join(err, config.Run.Close()) }()
 	}
