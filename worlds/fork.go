@@ -28,11 +28,30 @@ type Fork struct {
 	journal journal
 }
 
+// connect gives a connection to the starting state: an idle one if there is one.
 func (w *World) connect() (*sqlite.Conn, error) {
+	select {
+	case conn := <-w.idle:
+		return conn, nil
+	default:
+	}
+	draws := new(int64)
 	return sqlite.Open(sqlite.Options{
-		Image: w.image, Growth: maxForkGrowth, CacheKiB: 256, Clock: w.Clock, Functions: randomFunctions(w.Seed),
+		Image: w.image, Growth: maxForkGrowth, CacheKiB: 256, Clock: w.Clock,
+		Functions: randomFunctions(w.Seed, draws), OnRewind: func() { *draws = 0 },
 		Limits: sqlite.Limits{Steps: 200e6, Memory: 256 << 20, Watchdog: 2 * time.Minute},
 	})
+}
+
+func (w *World) release(conn *sqlite.Conn) {
+	if conn.Rewind() {
+		select {
+		case w.idle <- conn:
+			return
+		default:
+		}
+	}
+	conn.Close()
 }
 
 // Fork copies the world, at a cost that does not grow with its size.
@@ -46,8 +65,13 @@ func (w *World) Fork() (*Fork, error) {
 	return f, nil
 }
 
-// Close frees the fork.
-func (f *Fork) Close() { f.conn.Close() }
+// Close frees the fork. It may be called twice.
+func (f *Fork) Close() {
+	if f.conn != nil {
+		f.world.release(f.conn)
+		f.conn = nil
+	}
+}
 
 // Image returns the fork as it stands, as the bytes of an SQLite file.
 func (f *Fork) Image() []byte { return f.conn.Image() }

@@ -94,3 +94,30 @@ func TestCancellingStopsAQueryAfterItsFirstRow(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.False(t, worlds.IsSQLError(err))
 }
+
+func TestAForkInheritsNothingFromAClosedOne(t *testing.T) {
+	w := packtest.World(t)
+	const state = `SELECT random(), last_insert_rowid(), changes(), total_changes(),
+		(SELECT count(*) FROM members), (SELECT sum(pages) FROM books), (SELECT group_concat(seq) FROM sqlite_sequence)`
+	var first worlds.Row
+	for round := range 20 {
+		fork := forkOf(t, w)
+		if round == 0 {
+			first = firstRow(t, forkOf(t, packtest.World(t)), state)
+		}
+		require.Equal(t, first, firstRow(t, fork, state), round)
+		require.Equal(t, w.Image(), fork.Image())
+		// Every other round outgrows the page cache, and every third is rolled back.
+		write := func() error {
+			return fork.Exec(t.Context(), "UPDATE books SET pages = pages + 1; INSERT INTO members (name) SELECT hex(zeroblob(:size)) FROM books", worlds.Parameters{"size": round % 2 * 5000})
+		}
+		if round%3 == 2 {
+			_, err := fork.Try(t.Context(), write)
+			require.NoError(t, err)
+		} else {
+			require.NoError(t, fork.Transact(write))
+			require.NotEqual(t, first[5], firstRow(t, fork, state)[5])
+		}
+		fork.Close()
+	}
+}

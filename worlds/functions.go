@@ -42,11 +42,10 @@ func scaled(fraction, n uint64) uint64 {
 }
 
 // randomFunctions replace SQLite's, which no seed controls.
-func randomFunctions(seed int64) map[string]sqlite.Function {
-	draws := int64(0)
+func randomFunctions(seed int64, draws *int64) map[string]sqlite.Function {
 	next := func() uint64 {
-		draws++
-		return Draw(seed, "random", draws)
+		*draws++
+		return Draw(seed, "random", *draws)
 	}
 	return map[string]sqlite.Function{
 		"random": {Call: func([]any) (any, error) { return int64(next()), nil }},
@@ -106,7 +105,7 @@ func (w *World) fillFunctions() map[string]sqlite.Function {
 			return use(name, arguments[1:])
 		}
 	}
-	functions := randomFunctions(w.Seed)
+	functions := randomFunctions(w.Seed, new(int64))
 	for name, call := range map[string]func([]any) (any, error){
 		"series": series,
 		"field":  field,

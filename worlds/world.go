@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/toolgap/toolgap/worlds/badinput"
@@ -35,13 +36,13 @@ type World struct {
 	image      []byte
 	schema     schema
 	invariants []Invariant
-	// readers are idle connections to the starting state, which diffs read old rows from.
-	readers chan *sqlite.Conn
+	// idle holds connections to the starting state, for forks and for diffs to read old rows from.
+	idle chan *sqlite.Conn
 }
 
 // Build fills the pack's database, or loads its ready one.
 func (p *Pack) Build(ctx context.Context, o Options) (*World, error) {
-	w := &World{Pack: p, Seed: o.Seed, Scale: max(o.Scale, 1), readers: make(chan *sqlite.Conn, 4)}
+	w := &World{Pack: p, Seed: o.Seed, Scale: max(o.Scale, 1), idle: make(chan *sqlite.Conn, 2+2*runtime.GOMAXPROCS(0))}
 	if o.Scale < 0 || o.Scale > maxScale {
 		return nil, badinput.Errorf("scale %d: use 1 to %d", o.Scale, maxScale)
 	}
@@ -132,11 +133,11 @@ func (w *World) Size(ctx context.Context) (rows, cells int64, err error) {
 	return rows, cells, err
 }
 
-// Close frees the connections that the world keeps between diffs. The world stays usable.
+// Close frees the connections that the world keeps idle. The world stays usable.
 func (w *World) Close() {
 	for {
 		select {
-		case conn := <-w.readers:
+		case conn := <-w.idle:
 			conn.Close()
 		default:
 			return
@@ -144,22 +145,13 @@ func (w *World) Close() {
 	}
 }
 
-func (w *World) withReader(read func(*sqlite.Conn) error) (err error) {
-	var conn *sqlite.Conn
-	select {
-	case conn = <-w.readers:
-	default:
-		if conn, err = w.connect(); err != nil {
-			return err
-		}
+func (w *World) withReader(read func(*sqlite.Conn) error) error {
+	conn, err := w.connect()
+	if err != nil {
+		return err
 	}
-	err = read(conn)
-	select {
-	case w.readers <- conn:
-	default:
-		conn.Close()
-	}
-	return err
+	defer w.release(conn)
+	return read(conn)
 }
 
 // IsSQLError reports whether SQL or its values caused err, as opposed to a

@@ -36,6 +36,8 @@ type Options struct {
 	Clock     time.Time
 	Limits    Limits
 	Functions map[string]Function
+	// OnRewind resets whatever state the functions keep.
+	OnRewind func()
 }
 
 // Conn is a private copy of a database. It is not safe for concurrent use.
@@ -144,6 +146,33 @@ func (c *Conn) Close() {
 	conns.Delete(c.tls)
 	c.tls.Close()
 	c.tls = nil
+}
+
+// Rewind makes the connection as it was when opened, but for its parsed schema
+// and prepared statements, which are most of a fresh one's cost. If it reports
+// false, the connection can only be closed.
+func (c *Conn) Rewind() bool {
+	const mostHeld = 16 << 20
+	ctx := context.Background()
+	if c.InTransaction() || c.held > mostHeld {
+		return false
+	}
+	if len(c.file.blocks) > 0 {
+		// Once it has let go of its lock, SQLite sees from the file's change counter that its cached pages are stale.
+		if c.Exec(ctx, Trusted, "PRAGMA locking_mode=NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1", nil) != nil {
+			return false
+		}
+		clear(c.file.blocks)
+		c.file.size = int64(len(c.file.image))
+		if c.Exec(ctx, Trusted, "PRAGMA locking_mode=EXCLUSIVE", nil) != nil {
+			return false
+		}
+	}
+	db := at[lib.Tsqlite3](c.db)
+	db.FlastRowid, db.FnChange, db.FnTotalChange = 0, 0, 0
+	c.used, c.onChange = usage{}, nil
+	c.options.OnRewind()
+	return true
 }
 
 // Image returns the database as it stands, as the bytes of an SQLite file.
