@@ -29,7 +29,8 @@ func systemPrompt(task *Task, s Settings) string {
 }
 
 const evidenceIntroduction = "\n\nThe records that this request must be decided from have been fetched for you with the tools. " +
-	"They are current and unfiltered: every page is there, and so are records that turn out not to qualify. "
+	"They are current, every page is there, and so are records that turn out not to qualify. " +
+	"You may still use the tools to look up anything else. "
 
 // presentEvidence puts the records in the instruction, or in code mode says what the variable holds.
 func presentEvidence(evidence json.RawMessage, mode string) string {

@@ -18,7 +18,7 @@ instructions:
     in that order to rooms 1, 2, 3, 3, 2, 1, 1, 2, 3 and so on, until each room has {{size}} invitations.
   - >-
     Set up a snake draft for my team. I need normal rooms "{{name}} 1", "{{name}} 2" and "{{name}} 3", each for 10 players with no rating limit,
-    lasting an hour from 20:00 on {{day}}. The rooms pick in the order 1-2-3, then 3-2-1, and keep alternating for {{size}} rounds in all. Each pick
+    lasting an hour from 20:00 on {{day}}. The rooms pick in the order 1-2-3, then 3-2-1, and keep alternating until each has picked {{size}} times. Each pick
     invites the highest-rated teammate left, longest in the team first if ratings are equal. Leave out me and anyone not seen on or after {{since}}.
   - >-
     On {{day}} at 20:00 I am hosting three 60-minute normal rooms of capacity 10, open to any rating. Please create them as "{{name}} 1",
@@ -35,6 +35,7 @@ targets:
   team_members: SELECT value ->> 0 FROM json_each(:picks)
 clauses: [tie, active, snake]
 gather:
+  account: '[get_account()]'
   members: all(list_team_members)
   players: chunks(e.members.map(m => m.player_id), 20).flatMap(player_ids => get_players({player_ids}).items)
 act: |

@@ -42,6 +42,7 @@ targets:
   attendees: SELECT DISTINCT value ->> 2, value ->> 1 FROM json_each(:moves)
 clauses: [due, accepted, required]
 gather:
+  me: '[get_me()]'
   meetings: all(list_meetings)
   attendees: |
     e.meetings.filter(m => m.my_role === 'organizer' && m.status === 'scheduled').flatMap(m => all(list_attendees, {meeting_id: m.meeting_id}))

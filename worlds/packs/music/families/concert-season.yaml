@@ -55,8 +55,8 @@ instructions:
     sooner, then the lower id. Listening seconds come from all my plays, skips too: a play counts in full for the track's main artist, and half, once, for any
     other artist with a producer or featured credit on it (not a writer credit). Cost is the ticket price, plus {{travel}} euros outside the city I live in unless one of my friends
     going to it lives in that concert's city. Leave out artists with no listening seconds, cancelled concerts, and sold-out ones that neither I nor any friend is going to at present. Walk the whole ranking,
-    choosing every concert that the money left still covers and that keeps to these rules among those chosen: one per artist, one per day, and the same city on consecutive
-    days. My RSVP to each chosen one should be "going". Any other concert of these followed artists, ranked or not, that I was going to becomes "interested", except that
+    choosing every concert that the money left still covers and that keeps to these rules among those chosen: one per artist, one per day, and no two on consecutive days
+    in different cities. My RSVP to each chosen one should be "going". Any other concert of these followed artists, ranked or not, that I was going to becomes "interested", except that
     for a cancelled one the RSVP is withdrawn. Touch no other RSVP.
   - >-
     Redo my RSVPs for the artists I follow. First weigh each of them: total the seconds played in my entire history, short plays included, on tracks they are

@@ -17,7 +17,7 @@ require: SELECT :entries + json_array_length(:picked) > 230
 instructions:
   - >-
     Merge all the playlists I own whose name starts with "{{prefix}}" into one new private playlist, "{{name}}", with
-    each of their songs once (leave out delisted ones). Everyone they were shared with gets the new one: as an
+    each of their tracks once (other versions of a song are other tracks; leave out delisted ones). Everyone they were shared with gets the new one: as an
     editor if they could edit any of them, otherwise as a viewer. Then delete the old playlists.
   - >-
     I have too many playlists beginning with "{{prefix}}". Replace the ones I own with a single private playlist called
