@@ -184,6 +184,15 @@ func (e *Episode) Spend(u scoring.Usage) {
 	e.record.Usage, e.spent = u, true
 }
 
+// Warn records signs that the agent's server is badly set up, for reports to show.
+func (e *Episode) Warn(warnings ...scoring.SetupWarning) {
+	for _, warning := range warnings {
+		if !slices.Contains(e.record.SetupWarnings, warning) {
+			e.record.SetupWarnings = append(e.record.SetupWarnings, warning)
+		}
+	}
+}
+
 // Excuse reports time that the agent lost to its provider's faults and rate
 // limits. If that was much of a time limit which then ends the episode, Play gives no score.
 func (e *Episode) Excuse(lost time.Duration) { e.lost += lost }

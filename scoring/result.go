@@ -103,6 +103,8 @@ type Result struct {
 	Scripted bool `json:"scripted,omitempty"`
 	// Outside marks an agent that played through a server, so its mode was not enforced.
 	Outside bool `json:"outside,omitempty"`
+	// SetupWarnings lists, once each, the signs that the agent's server gave in this episode.
+	SetupWarnings []SetupWarning `json:"setup_warnings,omitempty"`
 
 	Turns *int `json:"turns"`
 	// ModelCalls counts the calls that the agent issued, exec_code among them.

@@ -23,6 +23,7 @@ func (a Agent) Play(ctx context.Context, e *harness.Episode) (scoring.Ending, er
 	for pauses := 0; pauses <= e.Settings().MaxTurns; {
 		reply, err := conversation.Next(ctx)
 		e.Excuse(reply.Delay)
+		e.Warn(reply.warnings...)
 		if errors.Is(err, ErrContextLimit) {
 			reply.Ending, reply.Notes = scoring.ContextLimit, append(reply.Notes, err.Error())
 		} else if err != nil {

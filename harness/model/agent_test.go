@@ -150,3 +150,18 @@ func TestOneCallATurnIsAskedFor(t *testing.T) {
 		assert.Regexp(t, `"parallel_tool_calls":false|"disable_parallel_tool_use":true`, r.lastRequest().Body)
 	})
 }
+
+func TestSignsOfABadServerReachEveryEpisodesResult(t *testing.T) {
+	stuck := modeltest.Reply{Calls: []modeltest.Call{listLoans}, Input: 90}
+	for warning, script := range map[scoring.SetupWarning]modeltest.Model{
+		scoring.CallAsText:           modeltest.Always(modeltest.Reply{Text: `<tool_call>{"name":"list_loans"}</tool_call>`}),
+		scoring.PromptNotGrowing:     modeltest.Turns(stuck, stuck, stuck),
+		scoring.FirstRequestOverflow: modeltest.Always(modeltest.Reply{Status: 400, Body: `{"error":{"code":"context_length_exceeded","message":"Too long."}}`}),
+	} {
+		r := newRig(t, chat, script)
+		for range 2 {
+			assert.Equal(t, []scoring.SetupWarning{warning}, r.graded().SetupWarnings)
+		}
+	}
+	assert.Empty(t, newRig(t, chat, modeltest.Turns(calling(makeShelf))).graded().SetupWarnings)
+}

@@ -55,6 +55,8 @@ type Reply struct {
 	Ending scoring.Ending
 	// Delay is the time lost to failed attempts and rate limits.
 	Delay time.Duration
+
+	warnings []scoring.SetupWarning
 }
 
 // toolName is what every provider accepts, and what scripts can call.
@@ -143,7 +145,11 @@ func (v *Conversation) Next(ctx context.Context) (Reply, error) {
 	d := delivery{client: v.client, conversation: v, body: slices.Concat(v.request, []byte("]}"))}
 	turn, err := d.run(ctx)
 	if err != nil {
-		return Reply{Turn: scoring.Turn{Notes: d.notes}, Usage: turn.Usage, Delay: d.delay}, err
+		reply := Reply{Turn: scoring.Turn{Notes: d.notes}, Usage: turn.Usage, Delay: d.delay}
+		if v.turns == 0 && errors.Is(err, ErrContextLimit) {
+			v.flag(&reply, scoring.FirstRequestOverflow)
+		}
+		return reply, err
 	}
 	v.turns++
 	v.add(turn.Replay)

@@ -171,9 +171,6 @@ func (d *delivery) settle(exchange wire.Exchange) (wire.Turn, error) {
 		turn.Stop = wire.Garbled
 		return turn, nil
 	case wire.Overflow:
-		if d.conversation.turns == 0 {
-			c.warn("a first request did not fit the context window: if the server is yours, raise its context size")
-		}
 		return turn, fmt.Errorf("%w (%v)", ErrContextLimit, fault)
 	case wire.BadKey:
 		if c.key.value() == "" {

@@ -77,19 +77,15 @@ func (v *Conversation) realStop(turn wire.Turn, reply *Reply) wire.Stop {
 // doubt flags what points to a fault in the server's set-up, which would
 // otherwise pass for a weak model.
 func (v *Conversation) doubt(turn wire.Turn, reply *Reply) {
-	flag := func(message string) {
-		reply.Notes = append(reply.Notes, message)
-		v.client.warn(message)
-	}
 	leaked := func(marker string) bool {
 		return strings.Contains(turn.Text, marker) || turn.Text == "" && strings.Contains(turn.Reasoning, marker)
 	}
 	if v.hasTools && reply.Ending == scoring.Finished && slices.ContainsFunc(callMarkers, leaked) {
-		flag("a tool call came as text and was not run: the server's tool parser or chat template may not fit the model")
+		v.flag(reply, scoring.CallAsText)
 	}
 	if prompt := promptTokens(turn.Usage); prompt > 0 {
 		if prompt <= v.lastPrompt {
-			flag("the prompt did not grow with the conversation: the server may be dropping messages, so raise its context size")
+			v.flag(reply, scoring.PromptNotGrowing)
 		}
 		v.lastPrompt = prompt
 	}
@@ -97,4 +93,9 @@ func (v *Conversation) doubt(turn wire.Turn, reply *Reply) {
 	if len(turn.Calls) == 0 {
 		v.lastPrompt = 0
 	}
+}
+
+func (v *Conversation) flag(reply *Reply, warning scoring.SetupWarning) {
+	reply.Notes, reply.warnings = append(reply.Notes, warning.Explain()), append(reply.warnings, warning)
+	v.client.warn(warning.Explain())
 }

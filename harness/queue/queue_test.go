@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/toolgap/toolgap/harness/inputs"
 	"github.com/toolgap/toolgap/harness/internal/modeltest"
 	"github.com/toolgap/toolgap/harness/internal/studytest"
 	"github.com/toolgap/toolgap/harness/study"
@@ -83,6 +84,20 @@ func TestQueue(t *testing.T) {
 		require.NoError(t, q.scan(t.Context(), []any{&left}, `SELECT (SELECT count(*) FROM toolgap.river_job) +
 			(SELECT count(*) FROM toolgap.studies) + (SELECT count(*) FROM toolgap.packs)`))
 		assert.Zero(t, left)
+	})
+
+	t.Run("a worker's badly set-up server shows in the report", func(t *testing.T) {
+		hire(t, connect(t, db, "v1"), modeltest.Start(t, modeltest.Always(modeltest.Reply{Text: "<tool_call>"})).URL, 2)
+		path := runPath(t)
+		_, err := coordinate(t.Context(), t, connect(t, db, "v1"), studytest.Library(t, nowhere), path)
+		require.NoError(t, err)
+		set, err := inputs.Open(path)
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, set.Close()) }()
+		r, err := set.Report()
+		require.NoError(t, err)
+		require.Len(t, r.Warnings, 1)
+		assert.Contains(t, r.Warnings[0], "In 8 of 8 episodes, a tool call came as text")
 	})
 
 	t.Run("a cap holds across workers", func(t *testing.T) {

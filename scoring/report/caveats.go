@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
+	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/scoring/plaintext"
 )
 
@@ -30,6 +32,7 @@ func (r *Report) warnings() []string {
 	if outside := r.modelsWhere(func(a Arm) bool { return a.Outside }); len(outside) > 0 {
 		all = append(all, "The mode was not enforced for "+listed(outside)+": an outside agent may have run code of its own.")
 	}
+	all = append(all, r.setupWarnings()...)
 	all = append(all, r.dialogueWarnings()...)
 	if !r.Complete {
 		all = append(all, r.incomplete())
@@ -50,6 +53,29 @@ func (r *Report) warnings() []string {
 	}
 	if len(uneven) > 0 {
 		all = append(all, "Arms hit limits at rates over five points apart, so their differences partly measure the budgets: "+listed(uneven)+".")
+	}
+	return all
+}
+
+// setupWarnings counts, for each model, the episodes that showed each sign of a badly set-up server.
+func (r *Report) setupWarnings() (all []string) {
+	for _, model := range r.modelsWhere(func(Arm) bool { return true }) {
+		played, showing := 0, map[scoring.SetupWarning]int{}
+		for _, a := range r.study.arms {
+			if cmp.Or(a.Model, a.name) != model {
+				continue
+			}
+			for _, e := range slices.Concat(a.graded, a.errored) {
+				played++
+				for _, warning := range e.SetupWarnings {
+					showing[warning]++
+				}
+			}
+		}
+		for _, warning := range slices.Sorted(maps.Keys(showing)) {
+			all = append(all, fmt.Sprintf("The scores of %s may measure its server's set-up. In %s of %s, %s.",
+				model, count(showing[warning]), counted(played, "episodes"), plaintext.Cut(warning.Explain(), 200)))
+		}
 	}
 	return all
 }
