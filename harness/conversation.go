@@ -107,6 +107,9 @@ func (e *Episode) ask(ctx context.Context, said string) (UserReply, error) {
 	if err != nil {
 		// If the episode's time ran out here, all of this wait was the user's.
 		e.Excuse(time.Since(asked))
+		if ctx.Err() != nil {
+			side.Usage = scoring.Usage{} // a request that was cut off used an unknown amount
+		}
 		return UserReply{}, fmt.Errorf("the user %s: %w", side.Model, err)
 	}
 	e.Excuse(reply.Delay)

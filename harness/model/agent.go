@@ -27,6 +27,10 @@ func (a Agent) Play(ctx context.Context, e *harness.Episode) (scoring.Ending, er
 		if errors.Is(err, ErrContextLimit) {
 			reply.Ending, reply.Notes = scoring.ContextLimit, append(reply.Notes, err.Error())
 		} else if err != nil {
+			if reply.interrupted {
+				// The model was at work, and nobody counted how much.
+				e.Spend(scoring.Usage{})
+			}
 			return "", err
 		}
 		// Failed attempts are left to the ledger: a provider's faults must not

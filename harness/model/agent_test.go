@@ -107,8 +107,12 @@ func TestEndingsThatAreTheAgentsDoing(t *testing.T) {
 
 func TestASlowModelRunsOutOfTime(t *testing.T) {
 	t.Parallel()
-	record := newRig(t, chat, once(modeltest.Reply{Stall: true})).graded("episode-timeout", "4s")
+	r := newRig(t, chat, modeltest.Turns(calling(listLoans), modeltest.Reply{Stall: true}))
+	record := r.graded("episode-timeout", "4s")
 	assert.Equal(t, scoring.TimeLimit, record.Ending)
+	require.Len(t, r.entries, 2)
+	assert.NotNil(t, r.entries[0].InputTokens)
+	assert.Equal(t, scoring.Usage{}, record.Usage, "what the cut request used is unknown, and so is the sum")
 }
 
 func TestAProvidersFaultIsNeverAScore(t *testing.T) {

@@ -57,6 +57,8 @@ type Reply struct {
 	Delay time.Duration
 
 	warnings []scoring.SetupWarning
+	// interrupted is set if the context ended while a request was under way.
+	interrupted bool
 }
 
 // toolName is what every provider accepts, and what scripts can call.
@@ -145,7 +147,7 @@ func (v *Conversation) Next(ctx context.Context) (Reply, error) {
 	d := delivery{client: v.client, conversation: v, body: slices.Concat(v.request, []byte("]}"))}
 	turn, err := d.run(ctx)
 	if err != nil {
-		reply := Reply{Turn: scoring.Turn{Notes: d.notes}, Usage: turn.Usage, Delay: d.delay}
+		reply := Reply{Turn: scoring.Turn{Notes: d.notes}, Usage: turn.Usage, Delay: d.delay, interrupted: d.interrupted}
 		if v.turns == 0 && errors.Is(err, ErrContextLimit) {
 			v.flag(&reply, scoring.FirstRequestOverflow)
 		}

@@ -31,6 +31,7 @@ type delivery struct {
 	attempts     int
 	notes        []string
 	delay        time.Duration
+	interrupted  bool
 }
 
 func (d *delivery) run(ctx context.Context) (wire.Turn, error) {
@@ -118,6 +119,7 @@ func (d *delivery) attempt(ctx context.Context) (wire.Exchange, time.Duration, e
 		}
 	}
 	if exchange.Fault != nil {
+		d.interrupted = ctx.Err() != nil && !exchange.Fault.Free
 		return exchange, took, ctx.Err()
 	}
 	return exchange, took, nil
