@@ -121,4 +121,24 @@ type Result struct {
 	Judge *Judge `json:"judge,omitempty"`
 	// Trace is nil where the calls are not known.
 	Trace *Trace `json:"trace,omitempty"`
+	// Plan is set only in an export.
+	Plan *Plan `json:"plan,omitempty"`
+}
+
+// Plan is what a line of an export says of its arm, so that it reports as its run does.
+type Plan struct {
+	// Export is the same on all lines of one export, and tells joined ones apart.
+	Export string `json:"export"`
+	// Episodes counts the arm's planned episodes, played or not.
+	Episodes int `json:"episodes"`
+	// Conditions holds all that must be the same for episodes to be pooled.
+	Conditions map[string]string `json:"conditions,omitempty"`
+	// AbsentArms are the run's arms that have no line to speak for them.
+	AbsentArms []AbsentArm `json:"absent_arms,omitempty"`
+}
+
+// AbsentArm is an arm with the number of its planned episodes.
+type AbsentArm struct {
+	Arm
+	Episodes int `json:"episodes"`
 }

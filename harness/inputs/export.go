@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/toolgap/toolgap/scoring"
 	"github.com/toolgap/toolgap/scoring/records"
@@ -24,14 +23,13 @@ type Export struct {
 // Export writes the episodes. Its notes say what the output lacks, beyond what was asked.
 func (s *Set) Export(w io.Writer, what Export) (notes []string, err error) {
 	if n := s.unplayed(); n > 0 {
-		notes = append(notes, fmt.Sprintf("The run is incomplete, which the export does not record: %d planned and not played.", n))
+		notes = append(notes, fmt.Sprintf("The run is incomplete: %d planned and not played.", n))
 	}
-	kept := slices.DeleteFunc(slices.Clone(s.Results), what.skips)
 	switch what.Format {
 	case "jsonl":
-		return notes, records.WriteJSONL(w, kept)
+		return notes, records.WriteJSONL(w, s.withPlans(what))
 	case "csv":
-		return notes, records.WriteCSV(w, kept)
+		return notes, records.WriteCSV(w, s.withPlans(what))
 	case "chat":
 		leftOut, err := s.exportChat(w, what)
 		return append(notes, leftOut...), err

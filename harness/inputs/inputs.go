@@ -23,6 +23,8 @@ type Set struct {
 	options report.Options
 	inputs  []*input
 	origins []origin
+	// arms has each arm by its name in Results, with its conditions where an input gives them.
+	arms map[string]runfile.Arm
 }
 
 // origin is where a result came from: a position in an input.
@@ -43,11 +45,11 @@ func Open(paths ...string) (*Set, error) {
 			}
 			seen = append(seen, info)
 		}
-		in, err := open(path)
+		opened, err := open(path)
 		if err != nil {
 			return nil, errors.Join(badinput.Errorf("%w", err), s.Close())
 		}
-		s.inputs = append(s.inputs, in)
+		s.inputs = append(s.inputs, opened...)
 	}
 	s.join()
 	return s, nil
@@ -78,13 +80,9 @@ func (s *Set) Run() viewer.Run { return viewer.Run{Results: s.Results, Episode: 
 
 // unplayed counts the episodes that were planned and have no result.
 func (s *Set) unplayed() int {
-	n := 0
-	for _, in := range s.inputs {
-		planned := 0
-		for _, arm := range in.arms {
-			planned += arm.Planned
-		}
-		n += max(0, planned-len(in.results))
+	n := -len(s.Results)
+	for _, planned := range s.options.Planned {
+		n += planned
 	}
 	return n
 }

@@ -44,7 +44,7 @@ func (r run) save(t testing.TB) string {
 			Task: plan.Tasks[p.Task].ID, TaskHash: plan.Tasks[p.Task].Hash, Family: fmt.Sprint("f", p.Task%60), Capabilities: []string{fmt.Sprint("c", p.Task%6)},
 			Arm: r.arms[p.Arm].Arm, Trial: p.Trial, Ending: scoring.Finished, Seconds: new(r.seconds)}}
 		if i%7 < 3 {
-			e.Ending = scoring.TurnLimit
+			e.Ending, e.SetupWarnings = scoring.TurnLimit, []scoring.SetupWarning{scoring.PromptNotGrowing}
 		}
 		scoring.Grade(&e)
 		scoring.Diagnose(&e)
@@ -78,6 +78,7 @@ var fourArms = []runfile.Arm{arm("plain", "hidden", "9"), arm("code", "hidden", 
 func TestAnExportReportsAsItsRunDoes(t *testing.T) {
 	path := run{arms: fourArms, tasks: 5, trials: 2}.save(t)
 	set, want := opened(t, path)
+	assert.Contains(t, want.Warnings[0], "In 18 of 40 episodes, the prompt did not grow")
 	asJSON := func(r *report.Report) string {
 		var out strings.Builder
 		require.NoError(t, r.WriteJSON(&out))
@@ -162,5 +163,52 @@ func BenchmarkReport(b *testing.B) {
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys)/1e6, "MB-from-OS")
 		})
+	}
+}
+
+func (r run) export(t testing.TB, what Export) string {
+	set, _ := opened(t, r.save(t))
+	path, _ := exported(t, set, what)
+	return path
+}
+
+func TestAnExportOfPartOfARunCannotPassTheGate(t *testing.T) {
+	whole := run{arms: fourArms, tasks: 2, trials: 1}
+	for _, format := range []string{"jsonl", "csv"} {
+		// With seven unplayed, three arms have no line.
+		for _, unplayed := range []int{1, 7} {
+			part := whole
+			part.unplayed = unplayed
+			export := part.export(t, Export{Format: format})
+			_, r := opened(t, export)
+			assert.Equal(t, []int{8 - unplayed, 8}, []int{r.Episodes, r.Planned})
+			assert.ErrorContains(t, r.Gate(0), "finish it first")
+
+			_, r = opened(t, export, whole.save(t))
+			assert.Equal(t, []int{8, 8}, []int{r.Episodes, r.Planned}, "the run has been finished since")
+		}
+		_, r := opened(t, whole.export(t, Export{Format: format, PassedOnly: true}))
+		assert.ErrorContains(t, r.Gate(1), "of 8 episodes were graded")
+	}
+}
+
+func TestExportsKeepTheirConditions(t *testing.T) {
+	for _, format := range []string{"jsonl", "csv"} {
+		var paths []string
+		var joined []byte
+		for _, a := range []runfile.Arm{arm("plain", "hidden", "9"), arm("code", "hidden", "50")} {
+			paths = append(paths, run{arms: []runfile.Arm{a}, tasks: 2, trials: 1}.export(t, Export{Format: format}))
+			data, err := os.ReadFile(paths[len(paths)-1])
+			require.NoError(t, err)
+			joined = append(joined, data...)
+		}
+		both := filepath.Join(t.TempDir(), "both")
+		require.NoError(t, os.WriteFile(both, joined, 0o600))
+		for _, inputs := range [][]string{paths, {both}} {
+			_, r := opened(t, inputs...)
+			assert.Equal(t, []string{"m plain max-turns=9", "m code max-turns=50"}, []string{r.Arms[0].Name, r.Arms[1].Name})
+			assert.Empty(t, r.Gaps, "a larger budget is no tool gap")
+			assert.True(t, r.Complete)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package inputs
 import (
 	"fmt"
 
+	"github.com/toolgap/toolgap/harness/runfile"
 	"github.com/toolgap/toolgap/scoring"
 )
 
@@ -21,7 +22,8 @@ func (s *Set) join() {
 	}
 	differing := s.differingConditions()
 	taken, latest, played := map[slot]*input{}, map[series]int{}, map[fingerprint]*input{}
-	s.options.Planned = map[string]int{}
+	s.options.Planned, s.arms = map[string]int{}, map[string]runfile.Arm{}
+	plannedIn := map[*input]map[string]int{}
 	copies, pooled, total := 0, 0, 0
 	for _, in := range s.inputs {
 		total, s.options.Notes = total+len(in.results), append(s.options.Notes, in.notes...)
@@ -34,23 +36,28 @@ func (s *Set) join() {
 			if _, ok := labels[name]; !ok {
 				labels[name] = s.relabel(in, arm, conditions, differing)
 				names[name] = labels[name].Name()
+				if s.arms[names[name]].Conditions == nil {
+					s.arms[names[name]] = runfile.Arm{Arm: labels[name], Conditions: conditions}
+				}
 			}
 			return labels[name], names[name]
 		}
+		planned, held, overlaps := map[string]int{}, map[string]int{}, map[*input]bool{}
 		for _, arm := range in.arms {
 			_, name := label(arm.Arm, arm.Conditions)
-			s.options.Planned[name] += arm.Planned
+			planned[name] += arm.Planned
 		}
 		for at, result := range in.results {
 			var here slot
 			result.Arm, here.arm = label(result.Arm, nil)
 			here.world, here.task, here.trial = result.World, result.Task, result.Trial
+			held[here.arm]++
+			planned[here.arm] = max(planned[here.arm], held[here.arm])
 			if result.Seconds != nil && result.TaskHash != "" {
 				mark := fingerprint{here, *result.Seconds}
 				if first := played[mark]; first != nil && first != in {
-					if copies++; len(in.arms) > 0 {
-						s.options.Planned[here.arm]--
-					}
+					copies++
+					overlaps[first] = true
 					continue
 				}
 				played[mark] = in
@@ -63,6 +70,14 @@ func (s *Set) join() {
 			taken[here], latest[here.series], result.Trial = in, max(latest[here.series], here.trial), here.trial
 			s.Results, s.origins = append(s.Results, result), append(s.origins, origin{in, at})
 		}
+		// Inputs that share an episode come from one run, whose plan counts once.
+		for name, n := range planned {
+			for other := range overlaps {
+				n -= plannedIn[other][name]
+			}
+			s.options.Planned[name] += max(n, 0)
+		}
+		plannedIn[in] = planned
 	}
 	if copies > 0 {
 		s.options.Notes = append(s.options.Notes, fmt.Sprintf("Episodes that occur in more than one input are counted once (%d left out).", copies))

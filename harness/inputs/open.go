@@ -14,10 +14,10 @@ import (
 	"github.com/toolgap/toolgap/worlds/yamlfile"
 )
 
-// mostBytes bounds a text file, which is read whole. It holds about 700,000 exported episodes.
+// mostBytes bounds a text file, which is read whole. It holds about 350,000 exported episodes.
 const mostBytes = 512 << 20
 
-// input is one file, whatever its kind.
+// input is one file, whatever its kind, or one of several exports that were joined in a file.
 type input struct {
 	name    string
 	results []scoring.Result
@@ -31,7 +31,7 @@ type input struct {
 }
 
 // open is the one place that knows the kinds of input.
-func open(path string) (*input, error) {
+func open(path string) ([]*input, error) {
 	if path == "-" {
 		return fromText("standard input", os.Stdin)
 	}
@@ -42,7 +42,7 @@ func open(path string) (*input, error) {
 			return nil, errors.Join(err, run.Close())
 		}
 		in.close = run.Close
-		return in, nil
+		return []*input{in}, nil
 	}
 	if !errors.Is(err, runfile.ErrNotRunFile) {
 		return nil, err
@@ -65,7 +65,7 @@ func fromRun(file *runfile.File) (in *input, err error) {
 	return in, err
 }
 
-func fromText(name string, file fs.File) (*input, error) {
+func fromText(name string, file fs.File) ([]*input, error) {
 	tooLarge := fmt.Errorf("%s is over %d MiB; keep only the columns that a report reads, or split it", name, mostBytes>>20)
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder; name a run file, CSV or JSON Lines in it", name)
@@ -80,8 +80,9 @@ func fromText(name string, file fs.File) (*input, error) {
 		return nil, tooLarge
 	}
 	if text := yamlfile.Normalize(data); tau2file.IsResults(text) {
-		return fromTau2(name, text)
+		in, err := fromTau2(name, text)
+		return []*input{in}, err
 	}
 	results, err := records.Read(name, data)
-	return &input{name: name, results: results}, err
+	return byExport(name, results), err
 }

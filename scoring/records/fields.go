@@ -118,7 +118,8 @@ func (f field) get(r *scoring.Result) (cell string, isText bool) {
 }
 
 // set reads a cell into the field. An empty cell leaves it unknown.
-func (f field) set(r *scoring.Result, cell string, decimalComma bool) error {
+func (f field) set(r *scoring.Result, cell string, from *reader) error {
+	decimalComma := from.decimalComma
 	t := reflect.TypeFor[scoring.Result]().FieldByIndex(f.path).Type
 	if cell == "" || t.Kind() != reflect.String && isBlank(cell) {
 		return nil
@@ -152,12 +153,12 @@ func (f field) set(r *scoring.Result, cell string, decimalComma bool) error {
 		}
 		return err
 	default:
-		return setCompound(value.Addr().Interface(), cell)
+		return from.setCompound(value.Addr().Interface(), cell)
 	}
 	return nil
 }
 
-func setCompound(into any, cell string) error {
+func (r *reader) setCompound(into any, cell string) error {
 	switch target := into.(type) {
 	case *[]string:
 		if json.Unmarshal([]byte(cell), target) == nil {
@@ -170,11 +171,15 @@ func setCompound(into any, cell string) error {
 			}
 		}
 	case *map[string]string:
+		if *target = r.objects[cell]; *target != nil {
+			return nil
+		}
 		var values map[string]json.RawMessage
 		if json.Unmarshal([]byte(cell), &values) != nil {
 			return errors.New(`write a JSON object, such as {"page_size": "5"}`)
 		}
 		*target = map[string]string{}
+		r.objects[cell] = *target
 		for name, raw := range values {
 			text := string(raw)
 			_ = json.Unmarshal(raw, &text) // What is not a string stays as it was written.

@@ -25,8 +25,9 @@ var (
 
 // Read reads CSV, JSON Lines or a JSON array, however it was saved. Only task
 // and passed are required. Errors start with the name and the line.
+// Results may share their maps.
 func Read(name string, data []byte) ([]scoring.Result, error) {
-	r := &reader{name: name, lineOf: map[slot]int{}}
+	r := &reader{name: name, lineOf: map[slot]int{}, objects: map[string]map[string]string{}}
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, badinput.Errorf("%s is a workbook or an archive; save the results in it as CSV", name)
 	}
@@ -70,6 +71,8 @@ type reader struct {
 	decimalComma bool
 	results      []scoring.Result
 	lineOf       map[slot]int
+	// objects lets the lines of an arm share their settings and conditions.
+	objects map[string]map[string]string
 	// fromZero is set if the file counts trials from 0.
 	fromZero bool
 }
@@ -85,7 +88,7 @@ func (r *reader) add(line int, columns []*field, cells []string) error {
 		if columns[i] == nil {
 			continue
 		}
-		if err := columns[i].set(&result, strings.Trim(cell, " \t\n\u00a0\u200b\ufeff"), r.decimalComma); err != nil {
+		if err := columns[i].set(&result, strings.Trim(cell, " \t\n\u00a0\u200b\ufeff"), r); err != nil {
 			return r.errorf(line, "%s is %q: %v", columns[i].name, plaintext.Cut(cell, 40), err)
 		}
 	}
