@@ -66,6 +66,7 @@ func Start(_ context.Context, task *Task, s Settings, trial int) (*Episode, erro
 	e.record.System = systemPrompt(task, s)
 	e.record.Instruction = task.Instruction + presentEvidence(evidence, s.Mode)
 	e.record.Tools = e.dispatcher.Specs()
+	e.record.Wording = wordingOf(e.record)
 	return e, nil
 }
 

@@ -121,8 +121,20 @@ type Result struct {
 	Judge *Judge `json:"judge,omitempty"`
 	// Trace is nil where the calls are not known.
 	Trace *Trace `json:"trace,omitempty"`
+	// Wording is nil where the prompt is not known.
+	Wording *Wording `json:"wording,omitempty"`
 	// Plan is set only in an export.
 	Plan *Plan `json:"plan,omitempty"`
+}
+
+// Wording has a short hash of each part of what an agent was shown at the
+// start. A part that the arm lacks is empty.
+type Wording struct {
+	System      string `json:"system"`
+	Instruction string `json:"instruction"`
+	// Tools covers the world's tools, which plain and code mode share.
+	Tools    string `json:"tools"`
+	ExecCode string `json:"exec_code"`
 }
 
 // Plan is what a line of an export says of its arm, so that it reports as its run does.

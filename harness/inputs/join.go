@@ -79,6 +79,7 @@ func (s *Set) join() {
 		}
 		plannedIn[in] = planned
 	}
+	s.checkWording()
 	if copies > 0 {
 		s.options.Notes = append(s.options.Notes, fmt.Sprintf("Episodes that occur in more than one input are counted once (%d left out).", copies))
 	}

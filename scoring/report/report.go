@@ -17,8 +17,8 @@ import (
 type Options struct {
 	// Planned counts the episodes that each arm should have, by Arm.Name.
 	Planned map[string]int
-	// Notes are printed with the report's own.
-	Notes []string
+	// Warnings and Notes are printed with the report's own.
+	Warnings, Notes []string
 }
 
 // Report is everything that a set of results shows.
@@ -102,7 +102,7 @@ func Build(results []scoring.Result, options Options) (*Report, error) {
 	r.Complete = r.Episodes == r.Planned
 	r.Contrasts, r.Correlations = s.contrasts(), s.correlations()
 	r.Gaps, r.Moderators = s.gaps()
-	r.Warnings, r.Notes = r.warnings(), append(r.notes(), options.Notes...)
+	r.Warnings, r.Notes = append(r.warnings(), options.Warnings...), append(r.notes(), options.Notes...)
 	r.Finding = r.finding()
 	return r, nil
 }
