@@ -56,7 +56,9 @@ func runStudy(c *cli.Context, s study.Study) error {
 }
 
 func planStudy(c *cli.Context, s study.Study) (*study.Plan, error) {
+	done := generating(c.App.ErrWriter)
 	plan, err := s.Plan(c.Context)
+	done()
 	for i := 0; err == nil && i < len(plan.Notes); i++ {
 		say(c.App.ErrWriter, "%s", plan.Notes[i])
 	}
@@ -145,7 +147,7 @@ func playThrough(q *queue.Queue) func(*cli.Context, *study.Run) error {
 }
 
 func certifyPlan(c *cli.Context, plan *study.Plan) error {
-	step, done := progress(c.App.ErrWriter, "certifying", len(plan.Tasks))
+	step, done := certifying(c.App.ErrWriter, len(plan.Tasks), "The certificates are cached for next time.")
 	defer done()
 	return harness.Certify(c.Context, plan.Tasks, step)
 }

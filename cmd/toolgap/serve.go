@@ -83,7 +83,7 @@ func withServer(c *cli.Context, chosen harness.Selection, use func(s *server.Ser
 			return err
 		}
 	}
-	if config.Tasks, err = harness.Select(c.Context, chosen); err != nil {
+	if config.Tasks, err = selectTasks(c, chosen); err != nil {
 		return err
 	}
 	s, err := server.New(config)

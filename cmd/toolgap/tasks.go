@@ -24,6 +24,11 @@ func tasksCommand() *cli.Command {
 	}
 }
 
+func selectTasks(c *cli.Context, chosen harness.Selection) ([]*harness.Task, error) {
+	defer generating(c.App.ErrWriter)()
+	return harness.Select(c.Context, chosen)
+}
+
 // taskLine is a task in JSON.
 type taskLine struct {
 	ID           string   `json:"id"`
@@ -63,7 +68,7 @@ func tasksListCommand() *cli.Command {
 		Description: examples("toolgap tasks list --suite smoke", "toolgap tasks list --world music --split test --json"),
 		Flags:       append(selectionFlags(), jsonFlag()),
 		Action: func(c *cli.Context) error {
-			selected, err := harness.Select(c.Context, selection(c, harness.Selection{}))
+			selected, err := selectTasks(c, selection(c, harness.Selection{}))
 			if err != nil {
 				return err
 			}
@@ -98,7 +103,7 @@ func tasksShow(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	selected, err := harness.Select(c.Context, selection(c, harness.Selection{Tasks: []string{id}}))
+	selected, err := selectTasks(c, selection(c, harness.Selection{Tasks: []string{id}}))
 	if err == nil {
 		err = harness.Certify(c.Context, selected, nil)
 	}

@@ -36,7 +36,7 @@ func tasksVerify(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	selected, err := harness.Select(c.Context, selection(c, harness.Selection{}))
+	selected, err := selectTasks(c, selection(c, harness.Selection{}))
 	python := s.Engine == sandbox.Python
 	if err == nil && python {
 		err = s.Engine.Prepare(c.Context, c.App.ErrWriter)
@@ -45,7 +45,7 @@ func tasksVerify(c *cli.Context) error {
 		return err
 	}
 	lines := make([]verifiedLine, len(selected))
-	step, done := progress(c.App.ErrWriter, "certifying", len(selected))
+	step, done := certifying(c.App.ErrWriter, len(selected), "This command does so afresh each time.")
 	err = harness.Verify(c.Context, selected, python, func(task *harness.Task, problem error) {
 		line := verifiedLine{taskLine: describeTask(task), Certified: problem == nil}
 		if proof := task.Certificate; problem == nil {
