@@ -18,6 +18,7 @@ import (
 
 	"github.com/toolgap/toolgap/sandbox"
 	"github.com/toolgap/toolgap/sandbox/internal/fuel"
+	"github.com/toolgap/toolgap/sandbox/testneed"
 )
 
 // bare is an engine's module, metered or as published, on wazero's own WASI and
@@ -73,7 +74,7 @@ type stampedOutput struct {
 
 func (s *stampedOutput) Write(p []byte) (int, error) {
 	if s.first == 0 {
-		s.first = processCPU()
+		s.first = testneed.CPU()
 	}
 	return s.text.Write(p)
 }
@@ -94,7 +95,7 @@ func (b *bare) pagingJob(t testing.TB) (output string, cpu time.Duration, memory
 	if b.engine == sandbox.Python {
 		_, err := m.ExportedFunction("_start").Call(ctx)
 		require.ErrorContains(t, err, "exit_code(0)")
-		return strings.TrimSpace(stdout.text.String()), processCPU() - stdout.first, memory
+		return strings.TrimSpace(stdout.text.String()), testneed.CPU() - stdout.first, memory
 	}
 
 	call := func(name string, arguments ...uint64) uint64 {
@@ -111,9 +112,9 @@ func (b *bare) pagingJob(t testing.TB) (output string, cpu time.Duration, memory
 	call("qjs_init")
 	evaluate(fmt.Sprintf(`const pages = %q.split("\n"), list_songs = ({page}) => JSON.parse(pages[page - 1]);
 		const console = {log: (...values) => values.join(" ")};`, pages))
-	started := processCPU()
+	started := testneed.CPU()
 	text := call("qjs_get_string", evaluate(job(t, sandbox.JS)))
-	cpu = processCPU() - started
+	cpu = testneed.CPU() - started
 	all, _ := m.Memory().Read(0, m.Memory().Size())
 	output, _, _ = strings.Cut(string(all[text:]), "\x00")
 	return output, cpu, sha256.Sum256(all)

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -20,20 +19,14 @@ import (
 // These benchmarks compare CPU time, which load disturbs less than the wall
 // clock. Ours is the whole process's: host functions, the kernel and the collector.
 
-func processCPU() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
 // loopCPU returns the CPU milliseconds of one turn of the benchmark's loop.
 func loopCPU(b *testing.B, turn func()) float64 {
 	turn()
-	before := processCPU()
+	before := testneed.CPU()
 	for b.Loop() {
 		turn()
 	}
-	return (processCPU() - before).Seconds() * 1000 / float64(b.N)
+	return (testneed.CPU() - before).Seconds() * 1000 / float64(b.N)
 }
 
 // nativeCPU returns the CPU milliseconds of a whole process, and its output.

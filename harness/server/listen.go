@@ -7,11 +7,11 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/toolgap/toolgap/scoring/loopback"
 	"github.com/toolgap/toolgap/worlds/badinput"
 )
 
@@ -27,17 +27,12 @@ type Access struct {
 	Hosts []string
 }
 
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
 // Listen opens the address.
 func (a Access) Listen() (net.Listener, error) {
 	host, _, err := net.SplitHostPort(a.Address)
 	if err != nil {
 		return nil, badinput.Errorf("cannot listen on %q: write it as %s", a.Address, DefaultAddress)
-	} else if !isLoopback(host) && a.Token == "" {
+	} else if !loopback.Is(host) && a.Token == "" {
 		return nil, badinput.Errorf("%s can be reached from other machines: set a token in TOOLGAP_TOKEN, or listen on %s", a.Address, DefaultAddress)
 	}
 	listener, err := net.Listen("tcp", a.Address)
@@ -49,10 +44,10 @@ func (a Access) Listen() (net.Listener, error) {
 
 // check keeps out strangers, and web pages that reach for a local port.
 func (a Access) check(r *http.Request) error {
-	host := (&url.URL{Host: r.Host}).Hostname()
+	host, local := loopback.Addressed(r)
 	_, notAnAddress := netip.ParseAddr(host)
 	named := slices.ContainsFunc(a.Hosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
-	if !isLoopback(host) && !named && (notAnAddress != nil || a.Token == "") {
+	if !local && !named && (notAnAddress != nil || a.Token == "") {
 		return refuse(http.StatusForbidden, "the server is not called %.100q: use its address, or start it with --allow-host", host)
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host {

@@ -1,23 +1,14 @@
-//go:build unix
-
 package study_test
 
 import (
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgap/toolgap/harness"
 	"github.com/toolgap/toolgap/harness/study"
+	"github.com/toolgap/toolgap/sandbox/testneed"
 )
-
-func cpuTime(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
 
 // BenchmarkReferencePlain is `run --agent reference --mode plain` on the core
 // suite, from entering the plan to closing the run file, with the tasks certified beforehand.
@@ -27,7 +18,7 @@ func BenchmarkReferencePlain(b *testing.B) {
 	plan, err := s.Plan(b.Context())
 	require.NoError(b, err)
 	require.NoError(b, harness.Certify(b.Context(), plan.Tasks, nil))
-	began := cpuTime(b)
+	began := testneed.CPU()
 	for b.Loop() {
 		run, err := plan.Open(b.Context(), runPath(b))
 		require.NoError(b, err)
@@ -37,5 +28,5 @@ func BenchmarkReferencePlain(b *testing.B) {
 		require.Equal(b, plan.Episodes(), run.Progress().Arms[0].Passed)
 		require.NoError(b, run.Close())
 	}
-	b.ReportMetric(float64(b.N*plan.Episodes())/(cpuTime(b)-began).Seconds(), "episodes/cpu-s")
+	b.ReportMetric(float64(b.N*plan.Episodes())/(testneed.CPU()-began).Seconds(), "episodes/cpu-s")
 }

@@ -6,20 +6,14 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/toolgap/toolgap/scoring/internal/page"
+	"github.com/toolgap/toolgap/scoring/loopback"
 	"github.com/toolgap/toolgap/scoring/report"
 	"github.com/toolgap/toolgap/worlds/badinput"
 )
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
 
 // Listen listens on a loopback address, and refuses any other: the pages show
 // the expected rows of every task, and ask for no password.
@@ -31,7 +25,7 @@ func Listen(address string) (net.Listener, error) {
 	if host == "" {
 		host = "127.0.0.1"
 	}
-	if !isLoopback(host) {
+	if !loopback.Is(host) {
 		return nil, badinput.Errorf("the viewer listens only on loopback, and %s is not; use 127.0.0.1 and an SSH tunnel, or share the file from `toolgap report --html`", host)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
@@ -59,10 +53,10 @@ func (run Run) Serve(ctx context.Context, listener net.Listener, r *report.Repor
 	return nil
 }
 
-// guarded checks the Host, since a web page can point its own name at loopback and then read the answers.
+// guarded answers only requests that call the viewer by a loopback name.
 func guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+		if _, local := loopback.Addressed(r); !local {
 			http.Error(w, "open the viewer as localhost or 127.0.0.1", http.StatusForbidden)
 			return
 		}

@@ -105,8 +105,6 @@ func TestTheTerminalCutsShortUnlessAsked(t *testing.T) {
 }
 
 func TestTheViewerAnswersOnlyOnAndAsLoopback(t *testing.T) {
-	assert.False(t, isLoopback("0.0.0.0"))
-	assert.False(t, isLoopback("localhost.example"))
 	url := served(t, sample())
 	for _, c := range []struct {
 		path, host string

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/toolgap/toolgap/sandbox/internal/cputime"
 	"github.com/toolgap/toolgap/sandbox/internal/guest"
 )
 
@@ -58,7 +59,7 @@ func (w *watchdog) limitMemory(bytes int64) {
 func (w *watchdog) start(limit time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.running, w.started, w.limit = true, cpuTime(), limit
+	w.running, w.started, w.limit = true, cputime.Used(), limit
 	w.timer.Reset(watchInterval)
 }
 
@@ -87,9 +88,9 @@ func (w *watchdog) finish() report {
 // check returns the script's CPU time, unless it is past a limit.
 func (w *watchdog) check() time.Duration {
 	if w.heap() > w.memory && w.liveHeapExceeds() {
-		w.quit(report{Stop: guest.StopMemory, CPU: cpuTime() - w.started})
+		w.quit(report{Stop: guest.StopMemory, CPU: cputime.Used() - w.started})
 	}
-	used := cpuTime() - w.started
+	used := cputime.Used() - w.started
 	if used > w.limit {
 		w.quit(report{Stop: guest.StopFuel, CPU: used})
 	}
