@@ -153,26 +153,3 @@ func statusBytes(t testing.TB, field string) int64 {
 	require.NoError(t, err)
 	return kilobytes << 10
 }
-
-// BenchmarkWarmProcess times a whole `toolgap exec` whose cache is filled.
-func BenchmarkWarmProcess(b *testing.B) {
-	program := filepath.Join(b.TempDir(), "toolgap")
-	output, err := exec.Command("go", "build", "-o", program, "../cmd/toolgap").CombinedOutput()
-	require.NoError(b, err, string(output))
-	for _, engine := range sandbox.Engines() {
-		b.Run(string(engine), func(b *testing.B) {
-			need(b, engine)
-			var cpu time.Duration
-			for b.Loop() {
-				command := exec.Command(program, "exec", "--engine", string(engine), "-")
-				command.Stdin = strings.NewReader("1 + 1")
-				output, err := command.CombinedOutput()
-				require.NoError(b, err)
-				require.Equal(b, "2\n", string(output))
-				cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
-			}
-			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "wall-s")
-			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s")
-		})
-	}
-}

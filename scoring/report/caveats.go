@@ -109,8 +109,13 @@ func (r *Report) notes() []string {
 		}
 	}
 	if fewest < math.MaxInt {
-		note("A difference with no interval was the same throughout, which leaves no spread to measure. After %d %s that agree, up to %.0f%% of others could still differ; it takes 59 to bring that under 5%%.",
-			fewest, unit, math.Ceil(100*(1-math.Pow(0.05, 1/float64(fewest)))))
+		const enoughToAgree = 59
+		advice := ""
+		if fewest < enoughToAgree {
+			advice = fmt.Sprintf("; it takes %d to bring that under 5%%", enoughToAgree)
+		}
+		note("A difference with no interval was the same throughout, which leaves no spread to measure. After %d %s that agree, up to %.0f%% of others could still differ%s.",
+			fewest, unit, math.Ceil(100*(1-math.Pow(0.05, 1/float64(fewest)))), advice)
 	}
 
 	var unpaired, short, partly []string
