@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgap/toolgap/harness/packcheck"
+	"github.com/toolgap/toolgap/harness/tau2"
 	"github.com/toolgap/toolgap/tasks"
 	"github.com/toolgap/toolgap/worlds"
 	"github.com/toolgap/toolgap/worlds/packtest"
@@ -61,6 +63,10 @@ func TestTheSchemasAcceptThePacksThatShip(t *testing.T) {
 	}
 	validatePack(t, packtest.Files(t))
 	validatePack(t, os.DirFS("example"))
+	retail := filepath.Join(t.TempDir(), "retail")
+	_, err := tau2.Import(t.Context(), "../tau2/testdata/kites", retail)
+	require.NoError(t, err)
+	validatePack(t, os.DirFS(retail))
 }
 
 // A loader answers an unknown key with all that it knows in that place.
