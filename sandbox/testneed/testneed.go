@@ -56,7 +56,7 @@ func Python(t testing.TB, modules ...string) string {
 	python := Program(t, "python3")
 	for _, module := range modules {
 		if exec.Command(python, "-c", "import "+module).Run() != nil {
-			Skip(t, "needs the Python package "+module+": pip install -r .ci/requirements.txt")
+			Skip(t, "needs the Python package "+module+", which .ci/run installs for tests and .ci/bench for benchmarks")
 		}
 	}
 	return python

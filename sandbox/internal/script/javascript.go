@@ -71,8 +71,11 @@ func JavaScript(code string) Program {
 }
 
 // parse returns the statements of a wrapped script. It may run on the host: the
-// source limit bounds its size, and the parser refuses nesting past 10,000.
+// source limit bounds its size, labelPairs its errors, and the parser refuses nesting past 10,000.
 func parse(source string) (statements []ast.Statement, ok bool) {
+	if labelPairs(source) > maxLabelPairs {
+		return nil, false
+	}
 	defer func() {
 		if recover() != nil { // a fault in the parser must not take the host down
 			statements, ok = nil, false

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -88,6 +89,30 @@ func TestWhatCannotBeParsedIsOnlyWrapped(t *testing.T) {
 	}
 }
 
+func TestNestedLabelsCannotTakeTheHostsMemory(t *testing.T) {
+	for _, code := range []string{
+		strings.Repeat("x:", 9000),
+		strings.Repeat("x:{", 4000),
+		strings.Repeat("x/**/:if(1)", 4000),
+		strings.Repeat("(x'':", 4000),
+		strings.Repeat("x:[class{static{", 1000) + strings.Repeat("x:1;", 50_000),
+		strings.Repeat("x:", 200) + "{" + strings.Repeat("x:1;", 60_000),
+		strings.Repeat("x:", 990), // just inside the bound
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		assert.Empty(t, JavaScript(code).Declarations)
+		runtime.ReadMemStats(&after)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200<<20), code[:24])
+	}
+}
+
+func TestThousandsOfSpeltOutRecordsAreStillDeclared(t *testing.T) {
+	code := "const rows = [" + strings.Repeat(`{id: 7, at: "2026-03-18 09:30:00", tags: [], gone: null},`, 4000) + "];\nrows.map(r => ({id: r.id})).length"
+	assert.Equal(t, "4000", evaluate(t, JavaScript(code)))
+	assert.Equal(t, "var rows;", JavaScript(code).Declarations)
+}
+
 func compiles(source string) (ok bool) {
 	defer func() { ok = recover() == nil && ok }()
 	tree, err := parser.ParseFile(nil, "", source, 0, parser.WithDisableSourceMaps)
@@ -126,11 +151,13 @@ func BenchmarkHostileSource(b *testing.B) {
 	var worst time.Duration
 	for b.Loop() {
 		for _, unit := range []string{
-			"(", "(a,", "(a=", "async(", "`${", "a=>", "a?.", "a+", "if(a)", "# ", "a\n)", "var a;", "let a\n", "function f(){}", "x:",
+			"(", "(a,", "(a=", "async(", "`${", "a=>", "a?.", "a+", "if(a)", "# ", "a\n)", "var a;", "let a\n", "function f(){}", "x:", "await(",
 		} {
-			started := time.Now()
-			JavaScript(strings.Repeat(unit, 256<<10/len(unit)) + "a")
-			worst = max(worst, time.Since(started))
+			for _, size := range []int{1990, 256 << 10} { // inside the bound on labels, and the source limit
+				started := time.Now()
+				JavaScript(strings.Repeat(unit, size/len(unit)) + "a")
+				worst = max(worst, time.Since(started))
+			}
 		}
 	}
 	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
