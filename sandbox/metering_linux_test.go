@@ -5,7 +5,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -128,21 +129,22 @@ func TestMeteringLeavesEveryByteOfMemoryTheSame(t *testing.T) {
 	assert.Equal(t, wantMemory, gotMemory)
 }
 
-// BenchmarkFuelCost runs the paging job on the published and the metered module
-// in turn, and takes the median ratio.
+// BenchmarkFuelCost runs the paging job on the metered and the published module.
 func BenchmarkFuelCost(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or one side pays for the other's garbage
 	for _, engine := range []sandbox.Engine{sandbox.Python, sandbox.JS} {
 		b.Run(string(engine), func(b *testing.B) {
-			published, metered := newBare(b, engine, false), newBare(b, engine, true)
-			var ratios []float64
-			for b.Loop() {
-				want, without, _ := published.pagingJob(b)
-				got, with, _ := metered.pagingJob(b)
-				require.Equal(b, want, got)
-				ratios = append(ratios, float64(with)/float64(without))
+			measure := func(metered bool) func() time.Duration {
+				module := newBare(b, engine, metered)
+				return func() time.Duration {
+					runtime.GC()
+					output, cpu, _ := module.pagingJob(b)
+					require.Contains(b, output, "5000 The Lanterns")
+					return cpu
+				}
 			}
-			slices.Sort(ratios)
-			b.ReportMetric(100*(ratios[len(ratios)/2]-1), "percent-more-cpu")
+			_, _, ratio := sideBySide(b, measure(true), measure(false))
+			b.ReportMetric(100*(ratio-1), "percent-more-cpu")
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,29 +20,44 @@ import (
 // These benchmarks compare CPU time, which load disturbs less than the wall
 // clock. Ours is the whole process's: host functions, the kernel and the collector.
 
-// loopCPU returns the CPU milliseconds of one turn of the benchmark's loop.
-func loopCPU(b *testing.B, turn func()) float64 {
-	turn()
-	before := testneed.CPU()
+// sideBySide measures two things in turn, since a machine's speed drifts, and
+// returns the median milliseconds of each and the median of their ratios.
+func sideBySide(b *testing.B, first, second func() time.Duration) (firstMS, secondMS, ratio float64) {
+	const pairs = 41
+	first()
+	second()
+	var firsts, seconds, ratios []float64
 	for b.Loop() {
-		turn()
+		for range pairs {
+			x, y := first().Seconds()*1000, second().Seconds()*1000
+			firsts, seconds, ratios = append(firsts, x), append(seconds, y), append(ratios, x/y)
+		}
 	}
-	return (testneed.CPU() - before).Seconds() * 1000 / float64(b.N)
+	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+	return median(firsts), median(seconds), median(ratios)
 }
 
-// nativeCPU returns the CPU milliseconds of a whole process, and its output.
-func nativeCPU(b *testing.B, program string, arguments ...string) (float64, string) {
-	const runs = 20
-	var total time.Duration
-	var output []byte
-	for range runs {
-		command := exec.Command(program, arguments...)
-		var err error
-		output, err = command.Output()
-		require.NoError(b, err)
-		total += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+// sessions measures the mean CPU time of so many fresh sessions that each run the code.
+func sessions(b *testing.B, count int, config sandbox.Config, code, want string) func() time.Duration {
+	need(b, config.Engine)
+	return func() time.Duration {
+		before := testneed.CPU()
+		for range count {
+			require.Equal(b, want, once(b, config, code))
+		}
+		return (testneed.CPU() - before) / time.Duration(count)
 	}
-	return total.Seconds() * 1000 / runs, string(output)
+}
+
+// process measures the CPU time of a whole process.
+func process(b *testing.B, want, program string, arguments ...string) func() time.Duration {
+	return func() time.Duration {
+		command := exec.Command(program, arguments...)
+		output, err := command.Output()
+		require.NoError(b, err)
+		require.Equal(b, want, string(output))
+		return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	}
 }
 
 // systemPython avoids a version manager's shim, which would flatter us.
@@ -54,29 +70,28 @@ func systemPython(b *testing.B) string {
 	return string(path)
 }
 
-func freshCPU(b *testing.B, engine sandbox.Engine, code string) float64 {
-	need(b, engine)
-	return loopCPU(b, func() {
-		require.Equal(b, "2\n", once(b, sandbox.Config{Engine: engine, Functions: []sandbox.Function{echo}}, code))
-	})
-}
-
 func BenchmarkFreshInterpreter(b *testing.B) {
-	compare := func(b *testing.B, ours, native float64) {
+	const python, js = "print(1 + 1)", "console.log(1 + 1)"
+	fresh := func(b *testing.B, count int, engine sandbox.Engine, code string) func() time.Duration {
+		return sessions(b, count, sandbox.Config{Engine: engine, Functions: []sandbox.Function{echo}}, code, "2\n")
+	}
+	compare := func(b *testing.B, engine sandbox.Engine, code, program, flag string) {
+		native, ours, ratio := sideBySide(b, process(b, "2\n", program, flag, code), fresh(b, 50, engine, code))
 		b.ReportMetric(ours, "cpu-ms")
 		b.ReportMetric(native, "native-cpu-ms")
-		b.ReportMetric(native/ours, "times-faster")
+		b.ReportMetric(ratio, "times-faster")
 	}
-	b.Run("python", func(b *testing.B) {
-		native, _ := nativeCPU(b, systemPython(b), "-c", "print(1 + 1)")
-		compare(b, freshCPU(b, sandbox.Python, "print(1 + 1)"), native)
-	})
-	b.Run("js", func(b *testing.B) {
-		native, _ := nativeCPU(b, testneed.Program(b, "node"), "-e", "console.log(1 + 1)")
-		compare(b, freshCPU(b, sandbox.JS, "console.log(1 + 1)"), native)
-	})
+	wallMS := func(b *testing.B, turn func() time.Duration) float64 {
+		turn()
+		for b.Loop() {
+			turn()
+		}
+		return b.Elapsed().Seconds() * 1000 / float64(b.N)
+	}
+	b.Run("python", func(b *testing.B) { compare(b, sandbox.Python, python, systemPython(b), "-c") })
+	b.Run("js", func(b *testing.B) { compare(b, sandbox.JS, js, testneed.Program(b, "node"), "-e") })
 	// Most of goja's CPU is its child's, so only its wall time means anything.
-	b.Run("goja", func(b *testing.B) { freshCPU(b, sandbox.Goja, "console.log(1 + 1)") })
+	b.Run("goja", func(b *testing.B) { b.ReportMetric(wallMS(b, fresh(b, 1, sandbox.Goja, js)), "wall-ms") })
 	// Monty too runs in worker processes, so this compares wall times.
 	b.Run("python-beside-monty", func(b *testing.B) {
 		output, err := exec.Command(testneed.Python(b, "pydantic_monty"), "testdata/bench/monty.py").Output()
@@ -84,8 +99,7 @@ func BenchmarkFreshInterpreter(b *testing.B) {
 		var monty float64
 		_, err = fmt.Sscan(string(output), &monty)
 		require.NoError(b, err)
-		freshCPU(b, sandbox.Python, "print(1 + 1)")
-		ours := b.Elapsed().Seconds() * 1000 / float64(b.N)
+		ours := wallMS(b, fresh(b, 1, sandbox.Python, python))
 		b.ReportMetric(ours, "wall-ms")
 		b.ReportMetric(monty, "monty-wall-ms")
 		b.ReportMetric(ours/monty, "times-monty")
@@ -99,15 +113,16 @@ func BenchmarkPagingJob(b *testing.B) {
 	require.NoError(b, os.WriteFile(pages, []byte(strings.Join(songPages(), "\n")), 0o600))
 	program := "import json, sys\npages = open(sys.argv[1]).readlines()\n" +
 		"def list_songs(page): return json.loads(pages[page - 1])\n" + job(b, sandbox.Python)
+	want, err := exec.Command(systemPython(b), "-c", program, pages).Output()
+	require.NoError(b, err)
 	for _, engine := range []sandbox.Engine{sandbox.Python, sandbox.JS} {
 		b.Run(string(engine), func(b *testing.B) {
-			need(b, engine)
-			native, want := nativeCPU(b, systemPython(b), "-c", program, pages)
-			config, code := sandbox.Config{Engine: engine, Functions: []sandbox.Function{listSongs}}, job(b, engine)
-			ours := loopCPU(b, func() { require.Equal(b, want, once(b, config, code)) })
+			config := sandbox.Config{Engine: engine, Functions: []sandbox.Function{listSongs}}
+			ours, native, ratio := sideBySide(b, sessions(b, 4, config, job(b, engine), string(want)),
+				process(b, string(want), systemPython(b), "-c", program, pages))
 			b.ReportMetric(ours, "cpu-ms")
 			b.ReportMetric(native, "native-cpu-ms")
-			b.ReportMetric(ours/native, "times-native")
+			b.ReportMetric(ratio, "times-native")
 		})
 	}
 }
@@ -122,15 +137,15 @@ func BenchmarkLiveSession(b *testing.B) {
 			var each float64
 			for b.Loop() {
 				before := privateBytes(b)
-				var sessions []*sandbox.Session
+				var live []*sandbox.Session
 				for range count {
 					session := open(b, sandbox.Config{Engine: engine, Functions: []sandbox.Function{listSongs}})
 					printed(b, session, job(b, engine))
 					require.Equal(b, "4999\n", printed(b, session, `songs[4999]["id"]`))
-					sessions = append(sessions, session)
+					live = append(live, session)
 				}
 				each = float64(privateBytes(b)-before) / count
-				for _, session := range sessions {
+				for _, session := range live {
 					require.NoError(b, session.Close())
 				}
 			}
