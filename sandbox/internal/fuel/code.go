@@ -48,26 +48,45 @@ func (w *rewriter) meters() {
 	// about a third less than in the first.
 	check := slices.Concat(get, []byte{opI64Const, 0, opI64AtLeast, opIf, blockVoid, opElse},
 		appendNumber([]byte{opCall}, w.imports), []byte{opEnd})
-	w.step = slices.Concat(get, []byte{opI64Const, 1, opI64Sub}, set, check)
+	w.charge = slices.Concat(get, []byte{opI64Const, 1, opI64Sub}, set)
+	w.step = slices.Concat(w.charge, check)
 	w.bulk = slices.Concat(setLength, get, getLength,
 		[]byte{opI64FromU32, opI64Const, bulkShift, opI64ShiftU, opI64Sub}, set, getLength)
 }
 
-// function meters one body. Only calls and loops can repeat work without bound,
-// so a function that calls nothing is not charged for its entry.
-func (w *rewriter) function(r *reader) []byte {
-	mark := r.rest
-	r.each(func() { r.number(); w.valueType(r) })
-	locals := r.since(mark)
-	code, calls := make([]byte, 0, 2*len(r.rest)), false
-	for len(r.rest) > 0 {
-		calls = calls || r.rest[0] == opCall || r.rest[0] == opCallIndirect
-		code = w.instruction(r, code)
+// bodies meters every function. Only calls and loops can repeat work without
+// bound, so a function that calls nothing is not charged for its entry.
+func (w *rewriter) bodies(r *reader) (items []byte, count uint32) {
+	type function struct {
+		*node
+		locals, code []byte
 	}
-	if calls {
-		return slices.Concat(locals, w.step, code)
+	var functions []function
+	count = r.each(func() {
+		body := &reader{rest: r.sized()}
+		f := function{node: w.graph.function(w.imports + uint32(len(functions)))}
+		mark := body.rest
+		body.each(func() { body.number(); w.valueType(body) })
+		f.locals, f.code, w.callees = body.since(mark), make([]byte, 0, 2*len(body.rest)), nil
+		for len(body.rest) > 0 {
+			f.code = w.instruction(body, f.code)
+		}
+		if body.err != nil {
+			r.fail(body.err)
+		}
+		f.callees = w.callees
+		functions = append(functions, f)
+	})
+	for _, f := range functions {
+		var entry []byte
+		if f.visit(); f.checks {
+			entry = w.step
+		} else if len(f.callees) > 0 {
+			entry = w.charge
+		}
+		items = appendSized(items, slices.Concat(f.locals, entry, f.code))
 	}
-	return slices.Concat(locals, code)
+	return items, count
 }
 
 // expression copies a constant expression.
@@ -81,9 +100,20 @@ func (w *rewriter) expression(r *reader, out []byte) []byte {
 	return out
 }
 
-func (w *rewriter) valueType(r *reader) {
-	if t := r.byte(); (t < 0x7b || t > typeI32) && t != 0x70 && t != 0x6f {
+func (w *rewriter) valueType(r *reader) byte {
+	t := r.byte()
+	if (t < 0x7b || t > typeI32) && t != 0x70 && t != 0x6f {
 		r.unsupported("value type", uint32(t))
+	}
+	return t
+}
+
+// blockType takes no type but those of one byte, lest the rest of a longer one be read as code.
+func (w *rewriter) blockType(r *reader) {
+	if len(r.rest) > 0 && r.rest[0] <= blockVoid { // void, or a type's index
+		r.byte()
+	} else {
+		w.valueType(r)
 	}
 }
 
@@ -92,10 +122,17 @@ func (w *rewriter) valueType(r *reader) {
 func (w *rewriter) instruction(r *reader, out []byte) []byte {
 	mark := r.rest
 	switch op := r.byte(); {
-	case op == opCall, op == opRefFunc:
-		return appendNumber(append(out, op), w.shifted(r))
+	case op == opCall:
+		index := r.number()
+		w.callees = append(w.callees, w.graph.function(index))
+		return appendNumber(append(out, op), w.shifted(index))
+	case op == opCallIndirect:
+		w.callees = append(w.callees, w.graph.signature(w.signatureAt(r)))
+		r.number() // the table
+	case op == opRefFunc:
+		return appendNumber(append(out, op), w.shifted(r.number()))
 	case op == opLoop:
-		r.signed()
+		w.blockType(r)
 		return append(append(out, r.since(mark)...), w.step...)
 	case op == opGlobalGet, op == opGlobalSet:
 		if r.number() >= w.globals { // or it would reach the fuel
@@ -109,14 +146,16 @@ func (w *rewriter) instruction(r *reader, out []byte) []byte {
 		case sub > lastTruncation:
 			r.unsupported("instruction", opPrefixed<<8|sub)
 		}
-	case op == opBlock, op == opIf, op == opI32Const, op == opI64Const:
+	case op == opBlock, op == opIf:
+		w.blockType(r)
+	case op == opI32Const, op == opI64Const:
 		r.signed()
 	case op == opBrTable:
 		r.each(func() { r.number() })
 		r.number()
 	case op == opSelectTyped:
 		r.each(func() { w.valueType(r) })
-	case op == opCallIndirect, op >= 0x28 && op <= 0x3e: // loads and stores
+	case op >= 0x28 && op <= 0x3e: // loads and stores
 		r.number()
 		r.number()
 	case op == 0x0c, op == 0x0d, op >= 0x20 && op <= 0x22, op == 0x3f, op == 0x40, op == opRefNull:

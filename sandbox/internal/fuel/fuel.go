@@ -10,8 +10,8 @@ import (
 	"strconv"
 )
 
-// Rules names the way of counting. Change it with anything that changes a count.
-const Rules = "1: a unit for each loop turn, each entry to a function that calls, and each 64 bytes copied or filled"
+// Rules names the way of counting. Change it with anything that changes a count, or where a guest stops.
+const Rules = "2: a unit for each loop turn, each entry to a function that calls, and each 64 bytes copied or filled"
 
 // A rewritten module counts down in the exported i64 global Counter, and calls
 // the import ImportModule.ImportName whenever that is below zero.
@@ -61,8 +61,13 @@ var header = []byte("\x00asm\x01\x00\x00\x00")
 
 type rewriter struct {
 	types, imports, globals uint32 // as counted before ours are added
-	step, bulk              []byte
+	charge, step, bulk      []byte
 	data                    []Segment
+
+	signatures []string // each type, encoded
+	declared   []string // the signature of each of the module's own functions
+	graph      callGraph
+	callees    []*node // of the function being read
 }
 
 // Rewrite meters a module. It handles what the pinned engines use, and refuses the rest.
@@ -71,7 +76,7 @@ func Rewrite(binary []byte) (Module, error) {
 	if err != nil {
 		return Module{}, err
 	}
-	w := &rewriter{}
+	w := &rewriter{graph: callGraph{functions: map[uint32]*node{}, signatures: map[string]*node{}}}
 	out := bytes.Clone(header)
 	for id := byte(sectionType); id <= sectionData; id++ {
 		content, present := sections[id]
@@ -123,6 +128,10 @@ func (w *rewriter) section(id byte, r *reader) []byte {
 		w.imports = r.each(func() { items = append(items, importedFunction(r)...) })
 		items = appendSized(appendSized(items, []byte(ImportModule)), []byte(ImportName))
 		items, count = appendNumber(append(items, externFunction), w.types), w.imports+1
+	case sectionFunction:
+		whole := r.rest
+		r.each(func() { w.declared = append(w.declared, w.signatureAt(r)) })
+		return whole
 	case sectionGlobal:
 		w.globals = r.each(func() { items = w.expression(r, append(items, r.bytes(2)...)) })
 		// The counter, and a place for the length of a copy.
@@ -140,12 +149,7 @@ func (w *rewriter) section(id byte, r *reader) []byte {
 	case sectionElement:
 		count = r.each(func() { items = w.element(r, items) })
 	case sectionCode:
-		count = r.each(func() {
-			body := &reader{rest: r.sized()}
-			if items = appendSized(items, w.function(body)); body.err != nil {
-				r.fail(body.err)
-			}
-		})
+		items, count = w.bodies(r)
 	case sectionData:
 		r.each(func() { w.segment(r) })
 	default:
@@ -154,9 +158,17 @@ func (w *rewriter) section(id byte, r *reader) []byte {
 	return append(appendNumber(nil, count), items...)
 }
 
-// shifted reads a function's index, which our import has moved up by one.
-func (w *rewriter) shifted(r *reader) uint32 {
-	index := r.number()
+// signatureAt reads a type's index.
+func (w *rewriter) signatureAt(r *reader) string {
+	if index := r.number(); int(index) < len(w.signatures) {
+		return w.signatures[index]
+	}
+	r.fail(errTruncated)
+	return ""
+}
+
+// shifted is a function's index once our import has moved it up by one.
+func (w *rewriter) shifted(index uint32) uint32 {
 	if index >= w.imports {
 		return index + 1
 	}
@@ -168,9 +180,12 @@ func (w *rewriter) functionType(r *reader) []byte {
 	if form := r.byte(); form != typeFunc {
 		r.unsupported("type", uint32(form))
 	}
-	for range 2 { // parameters and results
-		r.each(func() { w.valueType(r) })
+	var signature []byte // without the counts, which have several encodings
+	for range 2 {        // parameters and results
+		r.each(func() { signature = append(signature, w.valueType(r)) })
+		signature = append(signature, 0)
 	}
+	w.signatures = append(w.signatures, string(signature))
 	return r.since(mark)
 }
 
@@ -189,7 +204,7 @@ func (w *rewriter) export(r *reader, out []byte) []byte {
 	out = appendSized(out, r.sized())
 	kind := r.byte()
 	if kind == externFunction {
-		return appendNumber(append(out, kind), w.shifted(r))
+		return appendNumber(append(out, kind), w.shifted(r.number()))
 	}
 	return appendNumber(append(out, kind), r.number())
 }
@@ -200,7 +215,14 @@ func (w *rewriter) element(r *reader, out []byte) []byte {
 	}
 	out = w.expression(r, append(out, 0))
 	var indices []byte
-	count := r.each(func() { indices = appendNumber(indices, w.shifted(r)) })
+	count := r.each(func() {
+		index := r.number()
+		if own := int(index) - int(w.imports); own >= 0 && own < len(w.declared) {
+			reached := w.graph.signature(w.declared[own])
+			reached.callees = append(reached.callees, w.graph.function(index))
+		}
+		indices = appendNumber(indices, w.shifted(index))
+	})
 	return append(appendNumber(out, count), indices...)
 }
 

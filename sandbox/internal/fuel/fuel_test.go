@@ -92,12 +92,37 @@ func TestRewriteCountsAndKeepsResults(t *testing.T) {
 }
 
 func TestEndlessWorkAsksForFuel(t *testing.T) {
-	for _, code := range [][]byte{{opLoop, blockVoid, 0x0c, 0, opEnd, 0x20, 0}, {0x20, 0, opCall, 0}} {
-		metered, err := Rewrite(module(code, double))
+	callFirst, callSecond := []byte{0x20, 0, opCall, 0}, []byte{0x20, 0, opCall, 1}
+	callTable := []byte{0x20, 0, opI32Const, 0, opCallIndirect, 0, 0}
+	for name, functions := range map[string][2][]byte{
+		"a loop":                        {{opLoop, blockVoid, 0x0c, 0, opEnd, 0x20, 0}, double},
+		"recursion":                     {callFirst, double},
+		"mutual recursion":              {callSecond, callFirst},
+		"recursion through the table":   {callSecond, callTable},
+		"the table, and then back":      {callTable, callFirst},
+		"the table, from both in a row": {callTable, callTable},
+	} {
+		metered, err := Rewrite(module(functions[0], functions[1]))
 		require.NoError(t, err)
 		_, _, err = call(t, metered, 100)
-		assert.ErrorContains(t, err, "out of fuel")
+		assert.ErrorContains(t, err, "out of fuel", name)
 	}
+}
+
+func TestCallsCannotFanOutUnchecked(t *testing.T) {
+	// Each level calls the next twice: no cycle, and 2⁴⁰ calls.
+	levels := []*node{{}}
+	for range 40 {
+		levels = append(levels, &node{callees: slices.Repeat(levels[len(levels)-1:], 2)})
+	}
+	levels[40].visit()
+	var checking []int
+	for depth, level := range levels {
+		if level.checks {
+			checking = append(checking, depth)
+		}
+	}
+	assert.Equal(t, []int{13, 26, 39}, checking, "2¹⁴ − 1 calls are the first to pass the limit")
 }
 
 func TestRewriteRefuses(t *testing.T) {
@@ -107,6 +132,7 @@ func TestRewriteRefuses(t *testing.T) {
 		"a tail call":           module([]byte{0x20, 0, 0x12, 0}, double),
 		"a write to a table":    module([]byte{opI32Const, 0, opRefNull, 0x70, 0x26, 0, 0x20, 0}, double),
 		"a write to the fuel":   module([]byte{opI64Const, 9, opGlobalSet, 1, 0x20, 0}, double),
+		"a typed reference":     module([]byte{opLoop, 0x63, 0, 0, opEnd, 0}, double),
 		"an unknown prefix set": module([]byte{0xfd, 0}, double),
 	} {
 		_, err := Rewrite(binary)
