@@ -71,9 +71,9 @@ func JavaScript(code string) Program {
 }
 
 // parse returns the statements of a wrapped script. It may run on the host: the
-// source limit bounds its size, labelPairs its errors, and the parser refuses nesting past 10,000.
+// source limit bounds its size, maxLabelPairs its errors, and the parser refuses nesting past 10,000.
 func parse(source string) (statements []ast.Statement, ok bool) {
-	if labelPairs(source) > maxLabelPairs {
+	if mayNestTooManyLabels(source) {
 		return nil, false
 	}
 	defer func() {
