@@ -26,8 +26,12 @@ func mayNestTooManyLabels(source string) bool {
 	return false
 }
 
-func startsWithLiteral(text string) bool {
-	text = strings.TrimLeft(text, " \t\n")
+func startsWithLiteral(padded string) bool {
+	const maxBlanks = 80
+	text := strings.TrimLeft(padded, " \t\n")
+	if len(padded)-len(text) > maxBlanks {
+		return false
+	}
 	for _, word := range []string{"true", "false", "null"} {
 		if rest, found := strings.CutPrefix(text, word); found {
 			return startsWithAny(rest, " \n,}")
